@@ -1,0 +1,87 @@
+"""The wire format between grader and child: one JSON job in, lines of JSON out.
+
+The child first sends STARTED or a fault, before any of the answer has run, so that line can be believed. The answer
+can write the later ones itself, which gains it nothing: they carry values, and anything malformed is a failed call.
+"""
+
+import json
+import math
+from typing import Any
+
+from memgrader.errors import GraderError
+from memgrader.job import Cell, Ending, Job, Outcome
+from memgrader.plain import MAX_DEPTH
+
+MAX_LINE_BYTES = 1_000_000
+MAX_TEXT = 2_000
+STARTED = b"started"
+
+_FROM_CHILD = {e.value: e for e in Ending if e not in (Ending.CPU, Ending.WALL, Ending.DIED)}
+_GARBLED = Outcome(Ending.DIED, detail="it wrote over the grader's result channel")
+
+
+def encode_job(job: Job) -> bytes:
+    cells = [[cell.label, cell.source] for cell in job.cells]
+    return json.dumps([cells, job.entry, job.calls, job.limit_s, job.driver, job.echo_args]).encode()
+
+
+def decode_job(data: bytes) -> Job:
+    cells, entry, calls, limit_s, driver, echo_args = json.loads(data)
+    return Job(tuple(Cell(*cell) for cell in cells), entry, tuple(calls), limit_s, driver, echo_args)
+
+
+def encode_fault(text: str) -> bytes:
+    return json.dumps(text[-MAX_TEXT:]).encode()
+
+
+def expect_started(line: bytes) -> None:
+    """Check the child's first line."""
+    if line != STARTED:
+        raise GraderError(f"the challenge could not be started: {line[:MAX_TEXT].decode(errors='replace')}")
+
+
+def encode_outcome(outcome: Outcome) -> bytes:
+    """One line, without its newline."""
+    texts = [text[:MAX_TEXT] for text in (outcome.detail, outcome.trace, outcome.printed)]
+    try:
+        line = json.dumps([outcome.ending, outcome.value, outcome.args_after, *texts]).encode()
+    except ValueError:  # an integer of thousands of digits
+        return encode_outcome(Outcome(Ending.TOO_LARGE))
+    return line if len(line) <= MAX_LINE_BYTES else encode_outcome(Outcome(Ending.TOO_LARGE))
+
+
+def decode_outcome(line: bytes) -> Outcome:
+    """Read an untrusted line. Never raises."""
+    if len(line) > MAX_LINE_BYTES:
+        return Outcome(Ending.TOO_LARGE)
+    try:
+        fields = json.loads(line, parse_constant=_refuse, parse_float=_finite)
+        ending, value, args_after, *texts = fields
+        detail, trace, printed = (text[:MAX_TEXT] for text in texts if type(text) is str)
+        if line.count(b"[") + line.count(b"{") > MAX_DEPTH:
+            _check_depth([value, args_after])
+        return Outcome(_FROM_CHILD[ending], value, args_after, detail, trace, printed)
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return _GARBLED
+
+
+def _refuse(text: str) -> Any:
+    raise ValueError(text)
+
+
+def _finite(text: str) -> float:
+    number = float(text)
+    return number if math.isfinite(number) else _refuse(text)
+
+
+def _check_depth(level: list[Any]) -> None:
+    for _ in range(MAX_DEPTH + 1):
+        level = [
+            inner
+            for item in level
+            for inner in (item.values() if type(item) is dict else item if type(item) is list else ())
+            if type(inner) in (dict, list)
+        ]
+        if not level:
+            return
+    raise ValueError("nested too deep")

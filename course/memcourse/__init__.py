@@ -1,0 +1,28 @@
+"""An interactive course on memory for LLM applications.
+
+The names that lessons use are loaded on first use: most of them import LangChain, which takes a second.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "MemoryModel": "memcourse.models",
+    "chat_model": "memcourse.models",
+    "count_tokens": "memcourse.models",
+    "inspect_memory": "memcourse.inspector",
+    "open_lesson": "memcourse.student.lesson",
+    "run_arena": "memcourse.arena",
+    "show_progress": "memcourse.student.lesson",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'memcourse' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
