@@ -1,0 +1,1 @@
+"""The Linux back end: a warm fork server whose children confine themselves."""

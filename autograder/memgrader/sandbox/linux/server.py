@@ -1,0 +1,158 @@
+"""The fork server. It keeps one confined child waiting, and never sees a job or a result.
+
+It first sends a JSON greeting, then each child's pid and sockets. The grader's requests are in `requests`.
+"""
+
+import ctypes
+import gc
+import json
+import os
+import select
+import socket
+import sys
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from memgrader import channel, harness
+from memgrader.errors import GraderError
+from memgrader.job import Cell, Job
+from memgrader.sandbox import launch
+from memgrader.sandbox.linux import broker, confinement, namespaces, readable, requests
+from memgrader.sandbox.linux.confinement import Confinement
+from memgrader.sandbox.runner import CannotConfineError
+
+# Cheap to load once, and common enough in answers that loading them in each child would show.
+_COMMON = ["bisect", "copy", "datetime", "heapq", "string", "textwrap"]
+_REHEARSAL = Job((Cell("rehearsal", "def f(x):\n    return [{'a': y} for y in x]"),), "f", ([[1, "b"]],) * 10, 1)
+_PARENT_CHECK_MS = 500
+_SIGKILL = 9
+_CHANNEL, _BROKER = 3, 4
+# The server holds only a handful, all low. An old kernel closes a range one descriptor at a time.
+_DESCRIPTORS_END = 256
+
+
+def main() -> None:
+    gc.disable()  # loading makes little garbage, and collecting during it is a good part of its time
+    settings = launch.read_settings()
+    control = socket.socket(fileno=os.dup(0))
+    os.dup2(1, 0)  # the null device
+    try:
+        plan, confined = _prepare(settings)
+    except Exception as error:
+        kind = "unavailable" if isinstance(error, CannotConfineError) else "error"
+        text = str(error) if isinstance(error, GraderError) else f"the sandbox could not be set up: {error!r}"
+        control.send(json.dumps({kind: text}).encode())
+        os._exit(1)
+    try:
+        marks = plan.marks if confined.brokered else {}
+        control.send(json.dumps({"layers": confined.layers, "scratch": confined.scratch, "marks": marks}).encode())
+        _serve(control, confined, settings["parent"])
+    finally:
+        with suppress(OSError):
+            confined.close()
+        os._exit(0)
+
+
+def _prepare(settings: dict[str, Any]) -> tuple[readable.Plan, Confinement]:
+    packages = launch.find_packages(settings["packages"])
+    switches = settings["switches"]
+    # Tried apart first: some hosts let `unshare` succeed and refuse the steps after it.
+    mounted = "no-namespaces" not in switches and confinement.succeeds(confinement.try_namespaces)
+    landlocked = "no-landlock" not in switches and confinement.succeeds(confinement.try_landlock)
+    if mounted:
+        namespaces.enter()
+    launch.preload(_COMMON + settings["preload"])
+    try:
+        ctypes.CDLL("libseccomp.so.2")
+    except OSError:
+        raise CannotConfineError("the libseccomp library is not installed") from None
+    plan = readable.make_plan(packages, settings["private"])
+    confined = Confinement(plan, mounted=mounted, landlocked=landlocked, temporary=settings["temporary"])
+    if not confinement.succeeds(confined.prove):
+        confined.close()
+        raise CannotConfineError("this kernel does not enforce seccomp filters")
+    sys.dont_write_bytecode = True
+    # What Python sets up on first use is then done once, not in every child.
+    list(harness.serve(channel.encode_job(_REHEARSAL)))
+    # A collection in a child would otherwise copy every page that holds an object.
+    gc.freeze()
+    gc.enable()
+    return plan, confined
+
+
+def _serve(control: socket.socket, confined: Confinement, parent: int) -> None:
+    waiting = select.poll()
+    waiting.register(control, select.POLLIN)
+
+    def receive() -> bytes:
+        # A process that the grader forked can hold the socket open after the grader has gone.
+        while not waiting.poll(_PARENT_CHECK_MS):
+            if os.getppid() != parent:
+                return b""
+        return control.recv(requests.LONGEST)
+
+    while True:
+        pairs = [socket.socketpair()]
+        if confined.brokered:
+            pairs.append(socket.socketpair(type=socket.SOCK_SEQPACKET))
+        ours, theirs = ([end.detach() for end in ends] for ends in zip(*pairs, strict=True))
+        pid = os.fork()
+        if pid == 0:
+            _be_child(confined, ours)
+        try:
+            socket.send_fds(control, [b"%d" % pid], theirs)
+            for descriptor in ours + theirs:
+                os.close(descriptor)
+            while (request := receive()) == requests.STATUS:
+                control.send(_status(pid))
+        finally:
+            os.kill(pid, _SIGKILL)
+            os.waitpid(pid, 0)
+        if not request:
+            return
+        if request.startswith(requests.LOAD):
+            _load(os.fsdecode(request[1:]))
+            confined.measure()
+        confined.clear_scratch()
+
+
+def _status(pid: int) -> bytes:
+    # Not reaped yet, so that the pid cannot pass to another process while the grader holds it.
+    result = os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    if result is None:
+        return requests.ALIVE
+    return b"%d" % (result.si_status if result.si_code == os.CLD_EXITED else -result.si_status)
+
+
+def _load(path: str) -> None:
+    """Map an extension module, and the rest of its package's, so that children can import them without `open`."""
+    root = os.path.dirname(path)
+    while os.path.exists(os.path.join(os.path.dirname(root), "__init__.py")):
+        root = os.path.dirname(root)
+    paths = [path]
+    if os.path.exists(os.path.join(root, "__init__.py")):
+        paths += [f"{folder}/{name}" for folder, _, names in os.walk(root) for name in names if name.endswith(".so")]
+    for library in paths:
+        with suppress(OSError):
+            ctypes.CDLL(library)
+
+
+def _be_child(confined: Confinement, descriptors: list[int]) -> NoReturn:
+    line = descriptors[0]
+    try:
+        try:
+            confined.enforce()
+            line = os.dup2(line, _CHANNEL)
+            if confined.brokered:
+                broker.install(os.dup2(descriptors[1], _BROKER))
+            os.closerange(_CHANNEL + len(descriptors), _DESCRIPTORS_END)
+        except Exception as error:
+            launch.send_line(line, channel.encode_fault(repr(error)))
+            raise
+        launch.send_line(line, launch.READY)
+        request = b"".join(iter(lambda: os.read(line, 2**16), b""))
+        for result in harness.serve(request):
+            launch.send_line(line, result)
+        os._exit(0)
+    finally:
+        os._exit(1)

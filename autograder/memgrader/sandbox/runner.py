@@ -1,0 +1,155 @@
+"""Chooses a back end, and keeps a warm source of children for each set of libraries."""
+
+import os
+import sys
+from _thread import RLock  # `threading` would add a handler to every fork of the server, which imports this package
+from collections.abc import Iterable
+from typing import Protocol, Self
+
+from memgrader.errors import GraderError, InputError
+from memgrader.job import Job, Libraries, Outcome
+from memgrader.sandbox.watch import LostError
+
+_SWITCHES = ("portable", "no-landlock", "no-namespaces")
+_STANDARD = Libraries()
+_MOST_LIBRARY_SETS = 4
+"""Kept warm at once, beside the standard library's. One with LangChain holds about 70 MB."""
+
+
+class Backend(Protocol):
+    """Runs the jobs that need one set of libraries. Making one does not wait for them to load."""
+
+    def layers(self) -> tuple[str, ...]:
+        """What confines its children. Raises CannotConfineError if this host lets nothing do so."""
+
+    def run(self, job: Job) -> list[Outcome]: ...
+
+    def close(self) -> None: ...
+
+
+class CannotConfineError(GraderError):
+    """This host lacks what the Linux back end needs."""
+
+
+class Sandbox:
+    """Runs jobs, each in a new child, one at a time. Any thread may use it."""
+
+    def __init__(self, private: Iterable[os.PathLike[str]] = ()) -> None:
+        self._private = [os.path.realpath(folder) for folder in private]
+        self._switches = _read_switches()
+        self._backends: dict[Libraries, Backend] = {}
+        self._layers: tuple[str, ...] | None = None
+        self._why_portable = ""
+        self._closed = False
+        self._lock = RLock()
+        if "portable" in self._switches:
+            self._layers, self._why_portable = (), "MEMCOURSE_SANDBOX=portable is set"
+        elif sys.platform != "linux":
+            self._layers, self._why_portable = (), "isolation needs Linux"
+        else:
+            self._backend(_STANDARD)
+
+    @property
+    def isolated(self) -> bool:
+        """Whether a confined child was in fact refused a file, a socket and a signal."""
+        return bool(self._decide())
+
+    @property
+    def description(self) -> str:
+        if layers := self._decide():
+            return f"Linux fork server, confined by {' + '.join(layers)}"
+        return f"portable subprocess, with time and memory limits but no isolation ({self._why_portable})"
+
+    def warm(self, libraries: Libraries) -> None:
+        """Start loading `libraries`, without waiting for them."""
+        with self._lock:
+            self._backend(libraries)
+
+    def run(self, job: Job) -> list[Outcome]:
+        with self._lock:
+            self._decide()
+            try:
+                return self._attempt(job)
+            except LostError:
+                return self._attempt(job)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._drop(*self._backends)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _attempt(self, job: Job) -> list[Outcome]:
+        backend = self._backend(job.libraries)
+        try:
+            return backend.run(job)
+        except BaseException as error:
+            # An interrupt can land anywhere in the exchange with a server, so only a new one can be trusted.
+            self._drop(job.libraries)
+            if isinstance(error, OSError):
+                raise LostError(f"the sandbox stopped answering: {error}") from error
+            raise
+
+    def _decide(self) -> tuple[str, ...]:
+        with self._lock:
+            if self._layers is None:
+                try:
+                    self._layers = self._probe()
+                except LostError:
+                    self._layers = self._probe()
+            return self._layers
+
+    def _probe(self) -> tuple[str, ...]:
+        try:
+            return self._backend(_STANDARD).layers()
+        except CannotConfineError as error:
+            self._why_portable = str(error)
+            self._drop(*self._backends)
+            return ()
+        except BaseException:
+            self._drop(_STANDARD)
+            raise
+
+    def _backend(self, libraries: Libraries) -> Backend:
+        if self._closed:
+            raise GraderError("the sandbox is closed")
+        # Taken out and put back, so that the dict stays in order of use.
+        backend = self._backends[libraries] = self._backends.pop(libraries, None) or self._start(libraries)
+        if len(self._backends) > _MOST_LIBRARY_SETS:
+            self._drop(*[key for key in self._backends if key != _STANDARD][:-_MOST_LIBRARY_SETS])
+        return backend
+
+    def _start(self, libraries: Libraries) -> Backend:
+        try:
+            if self._why_portable:
+                from memgrader.sandbox.portable import Subprocesses
+
+                return Subprocesses(libraries)
+            from memgrader.sandbox.linux.client import ForkServer
+
+            return ForkServer(libraries, self._private, self._switches)
+        except OSError as error:
+            raise GraderError(f"the sandbox could not be started: {error}") from error
+
+    def _drop(self, *keys: Libraries) -> None:
+        for key in keys:
+            if backend := self._backends.pop(key, None):
+                backend.close()
+
+
+def open_sandbox(private: Iterable[os.PathLike[str]] = ()) -> Sandbox:
+    """Start the best sandbox this host allows. `private` folders stay unreadable even among the libraries."""
+    return Sandbox(private)
+
+
+def _read_switches() -> list[str]:
+    switches = os.environ.get("MEMCOURSE_SANDBOX", "").replace(",", " ").split()
+    for switch in switches:
+        if switch not in _SWITCHES:
+            raise InputError(f"MEMCOURSE_SANDBOX holds {switch!r}. Unset it, or choose from: {', '.join(_SWITCHES)}.")
+    return switches
