@@ -1,0 +1,71 @@
+"""A challenge scored by the arena: what its generate.py and checker.py call. Neither needs LangChain."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from random import Random
+from typing import Any
+
+from memcourse.arena.conversations import ABILITIES, Question, conversation
+from memcourse.arena.scoring import Attempt, Marks, dates_in, is_right, within_budget
+from memcourse.models import answer, count_tokens
+from memgrader.errors import InputError
+
+_MAX_CHARACTERS_A_TOKEN = 50
+
+
+def make_case(rng: Random, turns: int = 100, budget: int = 200) -> dict[str, Any]:
+    """A case as plain JSON. `args` is `[[input, output] pairs, questions, budget]`; `expected` is the answer key."""
+    if not isinstance(budget, int) or budget < 1:
+        raise InputError(f"budget is {budget!r}. Use a whole number of tokens from 1 up.")
+    made = conversation(turns, rng.getrandbits(128))
+    exchanges = [[exchange.input, exchange.reply] for exchange in made.exchanges]
+    key = [asdict(one) | {"answers": list(one.answers), "dates": list(one.dates)} for one in made.questions]
+    return {"args": [exchanges, [question.text for question in made.questions], budget], "expected": key}
+
+
+def check_contexts(
+    args: Sequence[Any], expected: Sequence[Mapping[str, Any]], actual: Any, full_marks_at: float = 1.0
+) -> tuple[float, str]:
+    """The credit and message for `actual`, the context that a memory gave for each question."""
+    if problem := _wrong_shape(actual, len(expected)):
+        return 0.0, problem
+    budget = args[2]
+    questions = [
+        Question(**{**one, "answers": tuple(one["answers"]), "dates": tuple(one["dates"])}) for one in expected
+    ]
+    # Blank space costs no tokens, but it does cost the reader time.
+    contexts = [context[-budget * _MAX_CHARACTERS_A_TOKEN :] for context in actual]
+    marks = Marks(tuple(_attempt(*pair, budget) for pair in zip(questions, contexts, strict=True)))
+    over = sum(count_tokens(context) > budget for context in contexts)
+    return min(1.0, marks.score / full_marks_at), _report(marks, over, budget)
+
+
+def _wrong_shape(actual: Any, questions: int) -> str:
+    if not isinstance(actual, list | tuple) or len(actual) != questions:
+        return f"Expected a list of {questions} contexts, one for each question."
+    for number, context in enumerate(actual, 1):
+        if not isinstance(context, str):
+            return f"The context for question {number} must be a string, but its type is {type(context).__name__}."
+    return ""
+
+
+def _attempt(question: Question, context: str, budget: int) -> Attempt:
+    context = within_budget(context, budget)
+    reply = answer(context, question.text)
+    # A question that names both candidates could be guessed half the time, with no memory at all.
+    grounded = question.kind != "order" or set(question.dates) <= dates_in(context)
+    return Attempt(question, context, reply, grounded and is_right(question, reply))
+
+
+def _report(marks: Marks, over: int, budget: int) -> str:
+    tally = ", ".join(f"{name} {sum(one.right for one in marks.of(name))}/{len(marks.of(name))}" for name in ABILITIES)
+    lines = [f"Recall {marks.recall:.0%}: {tally}."]
+    if over:
+        lines.append(f"{over} of {len(marks.attempts)} contexts were over {budget} tokens and lost their beginning.")
+    for missed in marks.missed[:3]:
+        question = missed.question
+        wanted = " and ".join(question.answers) or "that it does not know"
+        if question.kind == "order":
+            wanted += ", with both dates in the context"
+        lines.append(f'Asked "{question.text}", the model said "{missed.reply[:120]}"; expected {wanted}.')
+    return "\n".join(lines)

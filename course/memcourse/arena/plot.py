@@ -1,0 +1,73 @@
+"""Lays out recall against prompt tokens. It is drawn as inline SVG, which takes the page's colours, light or dark."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_LETTER, _LINE, _MAX_LETTERS = 7.2, 15, 24
+Box = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Point:
+    label: str
+    x: int
+    y: int
+    label_x: int
+    label_y: int
+    leader: tuple[int, int] | None
+    """Where a line from the point meets a label that had to stand off."""
+
+
+@dataclass(frozen=True)
+class Plot:
+    points: tuple[Point, ...]
+    x_ticks: tuple[tuple[int, int], ...]
+    y_ticks: tuple[tuple[int, int], ...]
+
+    width, height = 440, 290
+    left, right, top, bottom = 56, 420, 22, 242
+
+
+def plot(standings: Sequence[tuple[str, int, float]]) -> Plot:
+    """Tokens run along a logarithmic axis, because a buffer costs many times what the others do."""
+    sizes = [tokens for _, tokens, _ in standings]
+    marks = [step * 10**power for power in range(10) for step in (1, 2, 5)]
+    low = max([1] + [mark for mark in marks if mark < min(sizes)])
+    high = min(mark for mark in marks if mark > max(sizes))
+    ticks = [mark for mark in marks if low <= mark <= high]
+
+    def x_of(tokens: int) -> int:
+        return round(Plot.left + (Plot.right - Plot.left) * math.log(tokens / low) / math.log(high / low))
+
+    def y_of(recall: float) -> int:
+        return round(Plot.bottom - (Plot.bottom - Plot.top) * recall)
+
+    spots = [(name, x_of(tokens), y_of(recall)) for name, tokens, recall in standings]
+    taken: list[Box] = [(x - 6, y - 6, x + 6, y + 6) for _, x, y in spots]
+    return Plot(
+        tuple(_labelled(*spot, taken) for spot in spots),
+        tuple((tick, x_of(tick)) for tick in ticks[:: 1 + len(ticks) // 9]),
+        tuple((share, y_of(share / 100)) for share in range(0, 101, 25)),
+    )
+
+
+def _labelled(name: str, x: int, y: int, taken: list[Box]) -> Point:
+    """The label goes in the nearest free place beside its point, which is then added to `taken`."""
+    label = name if len(name) <= _MAX_LETTERS else name[: _MAX_LETTERS - 1] + "…"
+    width = len(label) * _LETTER
+    boxes = [
+        (start, y + shift - _LINE / 2, start + width, y + shift + _LINE / 2)
+        for shift in sorted(range(-15 * _LINE, 16 * _LINE, _LINE), key=abs)
+        for start in (x + 10, x - 10 - width)
+        if Plot.left <= start <= Plot.width - width and _LINE / 2 <= y + shift <= Plot.bottom
+    ]
+    box = next((box for box in boxes if not any(_overlap(box, other) for other in taken)), boxes[0])
+    taken.append(box)
+    middle = round(box[1] + _LINE / 2)
+    leader = None if middle == y else (x + (8 if box[0] > x else -8), middle)
+    return Point(label, x, y, round(box[0]), middle + 4, leader)
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]

@@ -1,0 +1,23 @@
+"""Six memories to compare, each a real LangChain class."""
+
+from collections.abc import Callable
+from typing import Any
+
+from langchain_classic import memory
+from langchain_core.vectorstores import InMemoryVectorStore
+
+from memcourse.models import embedder
+
+
+def standard_strategies() -> dict[str, Callable[..., Any]]:
+    """A new dict each time, so that you can add your own: `{**standard_strategies(), "mine": MyMemory}`."""
+    return {
+        "buffer": lambda: memory.ConversationBufferMemory(),
+        "window": lambda: memory.ConversationBufferWindowMemory(k=8),
+        "summary": lambda model: memory.ConversationSummaryMemory(llm=model),
+        "summary buffer": lambda model: memory.ConversationSummaryBufferMemory(llm=model, max_token_limit=300),
+        "entity": lambda model: memory.ConversationEntityMemory(llm=model),
+        "retrieval": lambda: memory.VectorStoreRetrieverMemory(
+            retriever=InMemoryVectorStore(embedder()).as_retriever(search_kwargs={"k": 4})
+        ),
+    }

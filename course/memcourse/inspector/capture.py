@@ -1,0 +1,65 @@
+"""Hears every model call in a turn through LangChain's callbacks, whichever model or memory makes it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+from uuid import UUID
+
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import BaseMessage, HumanMessage
+from langchain_core.outputs import LLMResult
+from langchain_core.tracers.context import register_configure_hook
+
+from memcourse.inspector.record import Message, ModelCall
+from memcourse.models.record import Prompt, fit, readable, role_of
+
+
+def as_message(message: BaseMessage) -> Message:
+    return Message(role_of(message), readable(message))
+
+
+class Listener(BaseCallbackHandler):
+    run_inline = True
+
+    def __init__(self) -> None:
+        self.calls: list[ModelCall] = []
+        self.models: list[str] = []
+        self._sent: dict[UUID, Prompt] = {}
+
+    def on_chat_model_start(
+        self, serialized: dict[str, Any], messages: list[list[BaseMessage]], *, run_id: UUID, **kwargs: Any
+    ) -> None:
+        # A callback hears the prompt before the model cuts it to its window.
+        window = (kwargs.get("invocation_params") or {}).get("context_window")
+        self._sent[run_id] = fit(messages[0], window if isinstance(window, int) else None)
+        name = (kwargs.get("metadata") or {}).get("ls_model_name") or (serialized or {}).get("name")
+        self.models.append(str(name or "unknown model"))
+
+    def on_llm_start(self, serialized: dict[str, Any], prompts: list[str], *, run_id: UUID, **kwargs: Any) -> None:
+        self.on_chat_model_start(serialized, [[HumanMessage(prompts[0])]], run_id=run_id, **kwargs)
+
+    def on_llm_end(self, response: LLMResult, *, run_id: UUID, **kwargs: Any) -> None:
+        sent = self._sent.pop(run_id)
+        generation = response.generations[0][0]
+        message = getattr(generation, "message", None)
+        usage = getattr(message, "usage_metadata", None) or {}
+        reply = as_message(message).text if message else generation.text
+        tokens = usage.get("input_tokens") or sent.tokens
+        read, lost = tuple(map(as_message, sent.messages)), tuple(map(as_message, sent.dropped))
+        self.calls.append(ModelCall(sent.text, read, reply, tokens, lost))
+
+
+# A classic memory calls its model with no config, so a callback passed to the chain would miss those calls.
+_current: ContextVar[BaseCallbackHandler | None] = ContextVar("memcourse_inspector", default=None)
+register_configure_hook(_current, inheritable=True)
+
+
+@contextmanager
+def listening() -> Iterator[Listener]:
+    listener = Listener()
+    token = _current.set(listener)
+    try:
+        yield listener
+    finally:
+        _current.reset(token)

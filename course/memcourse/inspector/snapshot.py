@@ -1,0 +1,151 @@
+"""Reads what a memory holds from its attributes.
+
+It never calls `load_memory_variables`, which gives only the view, and can call a model and change the memory.
+"""
+
+import dataclasses
+from collections import deque
+from collections.abc import Mapping
+from typing import Any
+
+from langchain_core.chat_history import BaseChatMessageHistory
+from langchain_core.documents import Document
+from langchain_core.embeddings import Embeddings
+from langchain_core.messages import BaseMessage
+from langchain_core.runnables import Runnable
+from langchain_core.vectorstores import InMemoryVectorStore, VectorStoreRetriever
+from langgraph.store.base import BaseStore
+from pydantic import BaseModel
+
+from memcourse.inspector.capture import as_message
+from memcourse.inspector.record import Message, Stored, Triple
+
+_SETTINGS = ("_key", "_keys", "_prefix", "memory_variables", "entity_cache")
+_SUMMARIES = ("buffer", "moving_summary_buffer", "summary")
+_SEQUENCES = (list, tuple, set, frozenset, deque)
+_MAX_DEPTH = 8
+_PAGE = 100
+
+
+def is_memory(thing: Any) -> bool:
+    return hasattr(thing, "load_memory_variables") and hasattr(thing, "save_context")
+
+
+def snapshot(state: Mapping[str, Any]) -> Stored:
+    """A copy of `state`: a memory's attributes, or an agent's state and store."""
+    found = _Finder()
+    for name, value in state.items():
+        found.add(name, value)
+    summary = "\n".join(found.summaries)
+    return Stored(tuple(found.messages), summary, found.entities, tuple(found.triples), found.items, found.fields)
+
+
+def attributes(thing: Any) -> dict[str, Any]:
+    slots = [name for kind in type(thing).__mro__ for name in vars(kind).get("__slots__", ())]
+    found = {name: getattr(thing, name, None) for name in slots if not name.startswith("__")}
+    found |= getattr(thing, "__dict__", {})
+    return found | (getattr(thing, "__pydantic_private__", None) or {})
+
+
+class _Finder:
+    def __init__(self) -> None:
+        self.messages: list[Message] = []
+        self.summaries: list[str] = []
+        self.entities: dict[str, str] = {}
+        self.triples: list[Triple] = []
+        self.items: dict[str, Any] = {}
+        self.fields: dict[str, Any] = {}
+        self._seen: set[int] = set()
+
+    def add(self, name: str, value: Any) -> None:
+        if name.endswith(_SETTINGS) or isinstance(value, type | int | float | None):
+            return
+        if isinstance(value, _SEQUENCES):
+            self._add_sequence(name, _listed(value))
+        elif isinstance(value, str) and name in _SUMMARIES:
+            self.summaries += filter(None, [value])
+        elif isinstance(value, str | Mapping):
+            self._add_field(name, value)
+        elif id(value) not in self._seen:
+            self._seen.add(id(value))
+            self._add_object(name, value)
+
+    def _add_sequence(self, name: str, values: list[Any]) -> None:
+        if all(isinstance(one, BaseMessage) for one in values):
+            messages = [as_message(one) for one in values]
+            # The parts of a combined memory each keep the same transcript.
+            if messages != self.messages:
+                self.messages += messages
+        elif all(map(is_memory, values)):
+            for memory in values:
+                self.add(name, memory)
+        elif all(isinstance(one, tuple | list) and [type(part) for part in one] == [str] * 3 for one in values):
+            self.triples += (Triple(*one) for one in values)
+        else:
+            self._add_field(name, values)
+
+    def _add_object(self, name: str, value: Any) -> None:
+        if is_memory(value):
+            for inner, held in attributes(value).items():
+                self.add(inner, held)
+        elif isinstance(value, BaseChatMessageHistory):
+            self._add_sequence(name, value.messages)
+        elif isinstance(value, BaseStore):
+            self.items |= _items(value)
+        elif name == "entity_store" and isinstance(getattr(value, "store", None), Mapping):
+            self.entities |= {entity: note or "" for entity, note in value.store.items()}
+        elif hasattr(value, "get_triples"):
+            # LangChain's graph lists a triple as (subject, object, relation).
+            self.triples += (Triple(subject, relation, end) for subject, end, relation in value.get_triples())
+        elif type(value).__module__.startswith("networkx."):
+            for start, end, data in value.edges(data=True):
+                relation = data.get("relation") or data.get("label") or next(iter(data.values()), "")
+                self.triples.append(Triple(str(start), str(relation), str(end)))
+        elif isinstance(value, VectorStoreRetriever):
+            self.add("documents", value.vectorstore)
+        elif isinstance(value, InMemoryVectorStore):
+            self._add_field(name, [entry["text"] for entry in value.store.values()])
+        elif _is_record(value) and not isinstance(value, Runnable | Embeddings):
+            self._add_field(name, value)
+
+    def _add_field(self, name: str, value: Any) -> None:
+        while name in self.fields:
+            name += "′"
+        if copied := _plain(value):
+            self.fields[name] = copied
+
+
+def _items(store: BaseStore) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    offset = 0
+    # Looking must not keep an item alive that would have expired.
+    while page := store.search((), limit=_PAGE, offset=offset, refresh_ttl=False):
+        found |= {"/".join((*item.namespace, item.key)): _plain(item.value) for item in page}
+        offset += len(page)
+    return found
+
+
+def _is_record(value: Any) -> bool:
+    return isinstance(value, BaseModel) or dataclasses.is_dataclass(value)
+
+
+def _listed(values: Any) -> list[Any]:
+    return sorted(values, key=str) if isinstance(values, set | frozenset) else list(values)
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    if isinstance(value, str | int | float | None):
+        return value
+    if depth > _MAX_DEPTH:
+        return "…"
+    if isinstance(value, BaseMessage):
+        return ": ".join(as_message(value))
+    if isinstance(value, Document):
+        return value.page_content
+    if isinstance(value, _SEQUENCES):
+        return [_plain(one, depth + 1) for one in _listed(value)]
+    if _is_record(value):
+        value = attributes(value)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(one, depth + 1) for key, one in value.items()}
+    return str(value)

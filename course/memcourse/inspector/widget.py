@@ -1,0 +1,57 @@
+"""Shows an inspection in a notebook.
+
+The record is an ordinary HTML output that is updated in place, and only the text box is a widget. A widget dies with
+its kernel, and would hide any HTML in its own bundle; this way a saved notebook keeps every turn, typed ones included.
+"""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+
+def show(html: Callable[[], str], text: Callable[[], str], say: Callable[[str], object] | None) -> None:
+    def bundle() -> dict[str, str]:
+        return {"text/html": html(), "text/plain": text()}
+
+    handle = display(bundle(), raw=True, display_id=True)
+    if say is not None and hasattr(get_ipython(), "kernel"):
+        box = chat_box(say, lambda: handle.update(bundle(), raw=True))
+        view = box._repr_mimebundle_() | {"text/plain": "Run this cell to chat with the memory."}
+        display(view, raw=True)
+
+
+def chat_box(say: Callable[[str], object], refresh: Callable[[], None]) -> Any:
+    import ipywidgets as widgets
+
+    line = widgets.Text(
+        description="Say",
+        placeholder="Tell it something or ask a question, then press Enter",
+        layout={"flex": "1 1 auto", "width": "auto"},
+        style={"description_width": "initial"},
+    )
+    button = widgets.Button(description="Send", button_style="primary", layout={"width": "6em", "flex": "none"})
+    status = widgets.HTML()
+
+    def send(_: object = None) -> None:
+        said = line.value.strip()
+        if not said:
+            return
+        button.disabled, status.value, line.value = True, "", ""
+        try:
+            say(said)
+        except Exception as error:
+            # An exception in a widget's callback goes to a log that nobody reads.
+            problem = escape(f"That turn failed. {type(error).__name__}: {error}")
+            status.value, line.value = f'<span role="alert" class="mathjax_ignore">{problem}</span>', said
+        else:
+            refresh()
+        finally:
+            button.disabled = False
+
+    # Enter arrives as a message. Watching the value instead would also send when the box loses focus.
+    line.on_msg(lambda _, content, buffers: content.get("event") == "submit" and send())
+    button.on_click(send)
+    return widgets.VBox([widgets.HBox([line, button]), status], layout={"max_width": "60em"})
