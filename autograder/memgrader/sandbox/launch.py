@@ -33,11 +33,19 @@ _FIXED = {
 def command(module: str, libraries: Libraries, **settings: object) -> list[str]:
     """The command that calls `module.main()`, which gets its settings from `read_settings`."""
     bare = libraries == Libraries()
-    path = [] if bare else [entry for entry in sys.path if os.path.isabs(entry)]
+    path = [] if bare else [entry for entry in sys.path if os.path.isabs(entry) and not _is_working_folder(entry)]
     settings |= {"packages": libraries.packages, "preload": libraries.preload, "path": path, "parent": os.getpid()}
     # Not -I, which ignores PYTHONHASHSEED.
     flags = ["-P", "-S" if bare else "-s"]
     return [sys.executable, *flags, "-c", _BOOT.format(module), json.dumps(settings), os.path.dirname(PACKAGE_FOLDER)]
+
+
+def _is_working_folder(path: str) -> bool:
+    """Python often has it on the import path, but it holds people's work, not libraries."""
+    try:
+        return os.path.samefile(path, os.curdir)
+    except OSError:
+        return False
 
 
 def environment() -> dict[str, str]:

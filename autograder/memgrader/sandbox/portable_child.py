@@ -5,11 +5,13 @@ import os
 import shutil
 import sys
 import threading
+import time
+from contextlib import suppress
 from typing import BinaryIO
 
 from memgrader import channel, harness
 from memgrader.errors import GraderError
-from memgrader.sandbox import launch, limits, watch
+from memgrader.sandbox import launch, watch
 
 
 def main() -> None:
@@ -31,20 +33,36 @@ def main() -> None:
     if not request:
         _leave(scratch)
     job = channel.decode_job(request)
-    if sys.platform != "win32":
-        # On Windows, a thread blocked on a pipe can hang the loading of a DLL.
-        threading.Thread(target=_end_with_grader, args=(requests, scratch), daemon=True).start()
-    # This timer needs no GIL, so it also ends an orphan that is stuck inside one long C call.
-    longest_s = limits.START_S + watch.longest_wait_s(job.limit_s * len(job.calls))
-    faulthandler.dump_traceback_later(longest_s, exit=True, file=null)
-    for line in harness.serve(request):
+    threading.Thread(target=_end_with_grader, args=(settings["parent"], requests, scratch), daemon=True).start()
+    lines = harness.serve(request)
+    launch.send_line(results, next(lines))
+    _set_backstop(job.limit_s * len(job.calls), null)
+    for line in lines:
         launch.send_line(results, line)
     os._exit(0)
 
 
-def _end_with_grader(requests: BinaryIO, scratch: str) -> None:
-    requests.read()
+def _end_with_grader(pid: int, requests: BinaryIO, scratch: str) -> None:
+    if sys.platform == "win32":  # where a thread blocked on a pipe can hang the loading of a DLL
+        import _winapi
+
+        _winapi.WaitForSingleObject(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, pid), _winapi.INFINITE)
+    else:
+        requests.read()
     _leave(scratch)
+
+
+def _set_backstop(total_s: float, null: int) -> None:
+    """End an orphan that is stuck inside one long C call, which never lets the watching thread run."""
+    if sys.platform == "win32":
+        faulthandler.dump_traceback_later(watch.longest_wait_s(total_s), exit=True, file=null)
+    else:
+        import resource
+
+        seconds = int(time.process_time() + 2 * total_s) + 3
+        with suppress(ValueError, OSError):  # the host's own limits are lower still
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds + 1))
 
 
 def _leave(scratch: str) -> None:

@@ -1,5 +1,6 @@
 """Reads a child's results and holds each call to its limits, from outside, on every back end."""
 
+import signal
 import time
 from collections import deque
 from typing import Protocol
@@ -60,6 +61,7 @@ class Lines:
         self._child = child
         self._whole: deque[bytes] = deque()
         self._partial = bytearray()
+        self._inspected = time.monotonic()
 
     def trusted(self) -> bytes:
         """A line from before the answer runs. Its absence cannot be the answer's doing."""
@@ -77,6 +79,9 @@ class Lines:
         tick_s = max(_SHORTEST_TICK_S, min(_LONGEST_TICK_S, limit_s / 10))
         cpu_at_start = self._child.cpu_s()
         looked = time.monotonic()
+        # Calls that are each over within a tick must not escape the other limits.
+        if looked - self._inspected > _LONGEST_TICK_S and (ending := self._inspect()):
+            return ending
         idle_s = clock_s = 0.0
         while True:
             self._fill(tick_s)
@@ -92,12 +97,16 @@ class Lines:
             clock_s += step_s
             idle_s += step_s * self._child.idleness()
             cpu_s = self._child.cpu_s() - cpu_at_start
-            ending = self._child.stopped() or _overtime(cpu_s, idle_s, clock_s, limit_s)
+            ending = self._inspect() or _overtime(cpu_s, idle_s, clock_s, limit_s)
             if ending is not None:
                 # The call may have finished just before those readings, which would then include the next one.
                 while self._fill(0) and not self._whole and len(self._partial) <= channel.MAX_LINE_BYTES:
                     pass
                 return self._whole.popleft() if self._whole else ending
+
+    def _inspect(self) -> Outcome | None:
+        self._inspected = time.monotonic()
+        return self._child.stopped()
 
     def _fill(self, timeout_s: float) -> bool:
         data = self._child.read(timeout_s)
@@ -122,6 +131,6 @@ def death(status: int) -> Outcome:
     """The outcome for an exit status, which is negative for a signal."""
     if status >= 0:
         return Outcome(Ending.DIED, detail=f"it ended its own process, with exit status {status}")
-    import signal
-
+    if -status == getattr(signal, "SIGXCPU", None):
+        return Outcome(Ending.CPU)
     return Outcome(Ending.DIED, detail=f"it crashed Python ({signal.strsignal(-status) or f'signal {-status}'})")

@@ -128,7 +128,6 @@ class _Child:
             self._waiting.register(descriptor, select.POLLIN)
         self._clock = (~pid << 3) | 2  # what clock_getcpuclockid(3) returns: the CPU time of all its threads
         self._silent = False
-        self._threads = 1
 
     def start(self, request: bytes, backstop_s: int) -> None:
         with suppress(PermissionError, ValueError):
@@ -157,26 +156,22 @@ class _Child:
 
     def idleness(self) -> float:
         """1 if every thread sleeps. One that is waiting for a core or for the disk is not idle."""
-        threads = os.listdir(f"/proc/{self._pid}/task")
-        self._threads = len(threads)
-        for thread in threads:
+        for thread in self._threads():
             try:
                 with open(f"/proc/{self._pid}/task/{thread}/stat", "rb", buffering=0) as stat:
                     if stat.read().rpartition(b") ")[2][:1] not in (b"S", b"Z"):
                         return 0
             except (FileNotFoundError, ProcessLookupError):  # it ran, and ended, just now
                 return 0
-        return 0 if self._waiting.poll(0) and self._broker else 1
+        return 0 if self._broker and self._waiting.poll(0) else 1  # it may be waiting for us to open a file
 
     def stopped(self) -> Outcome | None:
         if self._silent and (status := self._server.child_status()) is not None:
-            if status == -signal.SIGXCPU:
-                return Outcome(Ending.CPU)
             # A child can send no signal, not even to itself.
             if -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP):
                 raise LostError("something outside the sandbox killed the answer's process; is memory short?")
             return watch.death(status)
-        if self._threads > limits.THREADS:
+        if len(self._threads()) > limits.THREADS:
             return Outcome(Ending.MEMORY, detail=f"it started more than {limits.THREADS} threads")
         if self._server.host_scratch and scratch.is_overfull(self._server.host_scratch, self._pid):
             return Outcome(Ending.DIED, detail="it wrote more files than its scratch folder holds")
@@ -186,3 +181,6 @@ class _Child:
         self._channel.close()
         if self._broker:
             self._broker.close()
+
+    def _threads(self) -> list[str]:
+        return os.listdir(f"/proc/{self._pid}/task")

@@ -4,6 +4,7 @@ import ctypes
 import os
 import posix
 import resource
+import signal
 import socket
 import struct
 import sys
@@ -16,7 +17,6 @@ from memgrader.sandbox.linux import landlock, namespaces, readable, scratch, sec
 from memgrader.sandbox.linux.libc import call
 
 _PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
-_SIGKILL = 9
 _CAPABILITIES_V3 = struct.pack("Ii", 0x20080522, 0)
 _CAP_DAC_READ_SEARCH = 1 << 2
 
@@ -55,7 +55,8 @@ class Confinement:
         self._statm = os.open("/proc/self/statm", os.O_RDONLY)
         self._server = os.getpid()
         self.measure()
-        call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        with suppress(OSError):  # `prove` then fails
+            call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         _lower(resource.RLIMIT_CORE, 0)
 
         listings = readable.import_listings(plan)
@@ -85,7 +86,7 @@ class Confinement:
         """Confine this process, for good."""
         call("capset", _CAPABILITIES_V3, self._capabilities)
         # The signal follows the thread that forked, which is the server's main one.
-        call("prctl", _PR_SET_PDEATHSIG, _SIGKILL, 0, 0, 0)
+        call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
         if os.getppid() != self._server:
             os._exit(1)
         if self.scratch:

@@ -29,7 +29,7 @@ _MASKED_EQUAL = 7
 _OPTIMIZE, _BINARY_TREE = 8, 2
 _PR_SET_SECCOMP, _MODE_FILTER = 22, 2
 _INT, _POINTER = 2**32 - 1, 2**64 - 1
-_CLONE_THREAD = 0x10000
+_CLONE_FILES, _CLONE_VFORK, _CLONE_THREAD = 0x400, 0x4000, 0x10000
 _AF_UNIX = _SOCK_STREAM = 1
 # Duplicating, flags and SQLite's locks. F_SETOWN is left out: it would send signals to another process.
 _FCNTL_COMMANDS = (0, 1, 2, 3, 4, 5, 6, 7, 1030)
@@ -61,7 +61,8 @@ class Filter:
 def _rules(files: bool) -> Iterator[tuple[str, list[_Test]]]:
     for name in _ALLOWED.split():
         yield name, []
-    yield "clone", [(0, _CLONE_THREAD, _CLONE_THREAD)]
+    # Ordinary threads only: one with its own descriptors would get round their limit, and a vfork is not seen to sleep.
+    yield "clone", [(0, _CLONE_THREAD | _CLONE_FILES | _CLONE_VFORK, _CLONE_THREAD | _CLONE_FILES)]
     # asyncio wakes itself through a pair. A datagram pair could be aimed at another socket.
     yield "socketpair", [(0, _INT, _AF_UNIX), (1, 0xF, _SOCK_STREAM)]
     yield "sendto", [(4, _POINTER, 0)]

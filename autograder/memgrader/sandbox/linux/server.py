@@ -8,6 +8,7 @@ import gc
 import json
 import os
 import select
+import signal
 import socket
 import sys
 from contextlib import suppress
@@ -25,7 +26,6 @@ from memgrader.sandbox.runner import CannotConfineError
 _COMMON = ["bisect", "copy", "datetime", "heapq", "string", "textwrap"]
 _REHEARSAL = Job((Cell("rehearsal", "def f(x):\n    return [{'a': y} for y in x]"),), "f", ([[1, "b"]],) * 10, 1)
 _PARENT_CHECK_MS = 500
-_SIGKILL = 9
 _CHANNEL, _BROKER = 3, 4
 # The server holds only a handful, all low. An old kernel closes a range one descriptor at a time.
 _DESCRIPTORS_END = 256
@@ -33,6 +33,7 @@ _DESCRIPTORS_END = 256
 
 def main() -> None:
     gc.disable()  # loading makes little garbage, and collecting during it is a good part of its time
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if the grader ignores it, no exit status would be kept
     settings = launch.read_settings()
     control = socket.socket(fileno=os.dup(0))
     os.dup2(1, 0)  # the null device
@@ -46,7 +47,7 @@ def main() -> None:
     try:
         marks = plan.marks if confined.brokered else {}
         control.send(json.dumps({"layers": confined.layers, "scratch": confined.scratch, "marks": marks}).encode())
-        _serve(control, confined, settings["parent"])
+        _serve(control, confined, plan, settings["parent"])
     finally:
         with suppress(OSError):
             confined.close()
@@ -80,7 +81,7 @@ def _prepare(settings: dict[str, Any]) -> tuple[readable.Plan, Confinement]:
     return plan, confined
 
 
-def _serve(control: socket.socket, confined: Confinement, parent: int) -> None:
+def _serve(control: socket.socket, confined: Confinement, plan: readable.Plan, parent: int) -> None:
     waiting = select.poll()
     waiting.register(control, select.POLLIN)
 
@@ -106,12 +107,13 @@ def _serve(control: socket.socket, confined: Confinement, parent: int) -> None:
             while (request := receive()) == requests.STATUS:
                 control.send(_status(pid))
         finally:
-            os.kill(pid, _SIGKILL)
+            os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
         if not request:
             return
-        if request.startswith(requests.LOAD):
-            _load(os.fsdecode(request[1:]))
+        # Checked again here, because a path through /proc/self means something else to the grader.
+        if request.startswith(requests.LOAD) and plan.allows(os.path.realpath(path := os.fsdecode(request[1:]))):
+            _load(path)
             confined.measure()
         confined.clear_scratch()
 
