@@ -37,7 +37,7 @@ class Job:
     """The time that each call may take."""
     driver: str | None = None
     echo_args: bool = False
-    libraries: Libraries = Libraries()  # noqa: RUF009 - frozen
+    libraries: Libraries = Libraries()
 
 
 class Ending(StrEnum):

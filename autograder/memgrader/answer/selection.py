@@ -1,0 +1,172 @@
+"""Selects the statements that run: the answer cell without its trial calls, and what it needs from other cells."""
+
+import ast
+import builtins
+import copy
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from memgrader.answer.names import Names, bound_by, names_in
+from memgrader.answer.parsing import parse
+from memgrader.job import Cell
+
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, *_IMPORTS)
+_ALWAYS_BIND = (*_DEFINITIONS, ast.Assign, ast.AnnAssign, ast.AugAssign)
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """A top-level statement, or several that share a line."""
+
+    nodes: tuple[ast.stmt, ...]
+    lines: range
+    names: Names
+
+    def is_a(self, kinds: tuple[type, ...]) -> bool:
+        return all(isinstance(node, kinds) for node in self.nodes)
+
+
+@lru_cache(maxsize=512)
+def statements_of(source: str) -> tuple[Statement, ...]:
+    """None for a cell that does not parse: it cannot have run either."""
+    tree = parse(source).tree
+    groups: list[list[ast.stmt]] = []
+    for node in tree.body if tree else ():
+        if groups and groups[-1][-1].end_lineno == node.lineno:
+            groups[-1].append(node)
+        else:
+            groups.append([node])
+    try:
+        return tuple(Statement(tuple(group), _lines(group), names_in(group)) for group in groups)
+    except RecursionError:
+        return ()
+
+
+def _lines(group: list[ast.stmt]) -> range:
+    first = min(node.lineno for node in [group[0], *getattr(group[0], "decorator_list", [])])
+    return range(first - 1, group[-1].end_lineno or first)
+
+
+def select(entry: str, answer: Cell, before: Sequence[Cell], after: Sequence[Cell]) -> tuple[Cell, ...]:
+    """The cells to run, with what is not wanted blanked out. `after` only supplies names that nothing else does."""
+    program = _Program([answer], entry)
+    if program.missing:
+        program = _Program([*before, answer], entry)
+    if program.missing and after:
+        program = _Program([*before, *(_leaving_alone(program.bound, cell) for cell in after), answer], entry)
+    return tuple(program.cells())
+
+
+def _leaving_alone(taken: set[str], cell: Cell) -> Cell:
+    """The cell without its statements that would rebind or change a taken name."""
+    lines = parse(cell.source).source.split("\n")
+    for found in statements_of(cell.source):
+        names = found.names
+        if taken & (names.binds | names.assigns_into | names.calls_method_of) and not found.is_a(_IMPORTS):
+            lines[found.lines.start : found.lines.stop] = [""] * len(found.lines)
+    return Cell(cell.label, "\n".join(lines))
+
+
+class _Program:
+    """Cells in the order in which they ran, the answer last."""
+
+    def __init__(self, cells: list[Cell], entry: str) -> None:
+        self._cells, self._entry = cells, entry
+        self._all = [(index, found) for index, cell in enumerate(cells) for found in statements_of(cell.source)]
+        self._functions = {
+            name: found.names for _, found in self._all if found.is_a((ast.FunctionDef,)) for name in found.names.binds
+        }
+        self._imported = {name for _, found in self._all if found.is_a(_IMPORTS) for name in found.names.binds}
+        self._changes = [self._changed_by(found.names) for _, found in self._all]
+        self.bound = {name for _, found in self._all for name in found.names.binds}
+        self.missing: set[str] = set()
+        self._needed = self._closure([(entry, len(self._all))], self.missing)
+        if self.missing:
+            self._needed |= {at: {"*"} for at, (_, found) in enumerate(self._all) if "*" in found.names.binds}
+
+    def cells(self) -> Iterator[Cell]:
+        dropped = self._trials()
+        for index, cell in enumerate(self._cells):
+            lines = parse(cell.source).source.split("\n")
+            is_answer = index == len(self._cells) - 1
+            kept = list(lines) if is_answer else [""] * len(lines)
+            for at, (owner, found) in enumerate(self._all):
+                span = slice(found.lines.start, found.lines.stop)
+                if owner == index and at in dropped:
+                    kept[span] = [""] * len(found.lines)
+                elif owner == index and not is_answer and at in self._needed:
+                    kept[span] = _narrowed(found, self._needed[at]) or lines[span]
+            if is_answer or any(kept):
+                yield Cell(cell.label, "\n".join(kept).rstrip())
+
+    def _changed_by(self, names: Names) -> set[str]:
+        if self._entry in names.calls:  # a trial call builds nothing
+            return set()
+        # A call on a module, such as time.sleep(), does not build it.
+        changed = names.assigns_into | (names.calls_method_of - self._imported)
+        for function, handed in names.calls.items():
+            if called := self._functions.get(function):
+                changed |= (called.changes_later - self._imported) | (handed if called.changes_arguments else set())
+        return changed
+
+    def _closure(self, wanted: list[tuple[str, int]], missing: set[str]) -> dict[int, set[str]]:
+        """The statements that give each name the value it has at a position, each with the names it is kept for."""
+        kept: dict[int, set[str]] = {}
+        seen = set(wanted)
+        while wanted:
+            name, position = wanted.pop()
+            sources = list(self._sources(name, position))
+            if not hasattr(builtins, name) and not any(name in self._all[at][1].names.binds for at in sources):
+                missing.add(name)
+            for at in sources:
+                kept.setdefault(at, set()).add(name)
+                fresh = set(self._reads(at)) - seen
+                seen |= fresh
+                wanted += fresh
+        return kept
+
+    def _reads(self, at: int) -> Iterator[tuple[str, int]]:
+        names = self._all[at][1].names
+        yield from ((name, at) for name in names.reads_now)
+        yield from ((name, len(self._all)) for name in names.reads_later)
+
+    def _sources(self, name: str, position: int) -> Iterator[int]:
+        for at in reversed(range(position)):
+            index, found = self._all[at]
+            # `sum = 0` in a scratch cell must not take the built-in away from the answer.
+            if hasattr(builtins, name) and index < len(self._cells) - 1 and not found.is_a(_DEFINITIONS):
+                continue
+            if name in found.names.binds or name in self._changes[at]:
+                yield at
+                # `import a.b` adds to the `a` that an earlier import bound.
+                if name in found.names.binds and found.is_a(_ALWAYS_BIND) and not _imports_submodule(found):
+                    return
+
+    def _trials(self) -> set[int]:
+        """The answer cell's statements that try the entry out, and those that only prepare for them."""
+        own = [at for at, (index, _) in enumerate(self._all) if index == len(self._cells) - 1]
+        spare = [at for at in own if at not in self._needed]
+        tainted, trials = {self._entry}, set()
+        for at in spare:
+            names = self._all[at][1].names
+            if tainted & (names.reads_now | names.reads_later):
+                trials.add(at)
+                tainted |= names.binds
+        preparation = self._closure([read for at in trials for read in self._reads(at)], set())
+        return trials | (preparation.keys() & set(spare))
+
+
+def _imports_submodule(found: Statement) -> bool:
+    return any(isinstance(n, ast.Import) and any("." in a.name and not a.asname for a in n.names) for n in found.nodes)
+
+
+def _narrowed(found: Statement, wanted: set[str]) -> list[str] | None:
+    """An import cut down to the names wanted of it: `import json, numpy` must not bring numpy along."""
+    node = found.nodes[0]
+    if len(found.nodes) > 1 or not isinstance(node, _IMPORTS):
+        return None
+    node = copy.copy(node)
+    node.names = [alias for alias in node.names if bound_by(alias) in wanted]
+    return [ast.unparse(node), *[""] * (len(found.lines) - 1)]

@@ -1,0 +1,93 @@
+"""Turns what a call did into a verdict. This runs outside the sandbox, where the expected values are."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from memgrader import feedback
+from memgrader.challenge import Case, Challenge
+from memgrader.compare import first_difference
+from memgrader.errors import GraderError
+from memgrader.job import Ending, Outcome
+from memgrader.results import Verdict
+
+_VERDICTS = {
+    Ending.NOT_PLAIN: Verdict.WRONG,
+    Ending.TOO_LARGE: Verdict.OUTPUT,
+    Ending.MEMORY: Verdict.MEMORY,
+    Ending.CPU: Verdict.TIMEOUT,
+    Ending.WALL: Verdict.TIMEOUT,
+}
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    credit: float = 0
+    message: str = ""
+    symptom: Any = None
+    """Plain data that is equal for two answers which fail a case in the same way."""
+
+
+PASSED = Judgement(Verdict.PASSED, 1)
+
+
+def author_function(challenge: Challenge, file: str, source: str, name: str) -> Callable[..., Any]:
+    """Load a function from one of the author's own files, which are trusted as the course is."""
+    namespace: dict[str, Any] = {"__name__": __name__}
+    try:
+        exec(compile(source, f"{challenge.id}/{file}", "exec", dont_inherit=True), namespace)
+        function: Callable[..., Any] = namespace[name]
+    except Exception as error:
+        raise GraderError(f"{challenge.id}/{file} could not be loaded: {error!r}") from error
+    return function
+
+
+class Judge:
+    def __init__(self, challenge: Challenge) -> None:
+        self._challenge = challenge
+        self._checker = challenge.checker and author_function(challenge, "checker.py", challenge.checker, "check")
+
+    def __call__(self, case: Case, outcome: Outcome) -> Judgement:
+        found = self._of_value(case, outcome) if outcome.ending is Ending.RETURNED else self._of_failure(case, outcome)
+        if found.verdict is Verdict.PASSED or not outcome.printed.strip():
+            return found
+        message = f"{found.message}\n{feedback.printed(outcome.printed)}"
+        return Judgement(found.verdict, found.credit, message, found.symptom)
+
+    def _of_failure(self, case: Case, outcome: Outcome) -> Judgement:
+        verdict = _VERDICTS.get(outcome.ending, Verdict.ERROR)
+        symptom = [outcome.ending.value, outcome.detail.partition(":")[0]]
+        return Judgement(verdict, 0, feedback.no_value(self._challenge, case, outcome), symptom)
+
+    def _of_value(self, case: Case, outcome: Outcome) -> Judgement:
+        challenge, got = self._challenge, outcome.value
+        if challenge.unchanged_args and (change := first_difference(outcome.args_after, case.args)):
+            return Judgement(Verdict.WRONG, 0, feedback.changed_args(challenge, case, change), ["changed"])
+        if self._checker:
+            credit, reason = self._check(self._checker, case, got)
+            if credit == 1:
+                return PASSED
+            verdict = Verdict.PARTIAL if credit else Verdict.WRONG
+            return Judgement(verdict, credit, feedback.refused(challenge, case, got, reason), ["said", reason or got])
+        if difference := first_difference(got, case.expected):
+            return Judgement(Verdict.WRONG, 0, feedback.wrong_value(challenge, case, got, difference), ["gave", got])
+        return PASSED
+
+    def _check(self, checker: Callable[..., Any], case: Case, got: Any) -> tuple[float, str]:
+        place = f'{self._challenge.id}/checker.py, on case "{case.id}"'
+        try:
+            # Copies, so that a checker which sorts in place cannot change the next student's case.
+            answer = checker(*copy.deepcopy((case.args, case.expected)), got)
+        except Exception as error:
+            try:
+                checker(*copy.deepcopy((case.args, case.expected)), copy.deepcopy(case.expected))
+            except Exception:
+                raise GraderError(f"{place}, raised {type(error).__name__}") from error
+            # It copes with a right result, so this one's shape is what tripped it.
+            return 0, "That does not have the shape that the challenge asks for."
+        credit, reason = answer if isinstance(answer, tuple) and len(answer) == 2 else (answer, "")
+        if not isinstance(credit, int | float) or not 0 <= credit <= 1 or not isinstance(reason, str):
+            raise GraderError(f"{place}, must return a credit from 0 to 1, or (credit, message)")
+        return float(credit), reason

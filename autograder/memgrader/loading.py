@@ -1,0 +1,157 @@
+"""Reads a challenge folder.
+
+Validation is written out here, not left to pydantic, because memgrader is standard library only.
+"""
+
+import ast
+import difflib
+import json
+import re
+import tomllib
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from memgrader.challenge import GENERATED_ID, WITHHELD_ID, Case, Challenge, Mistake
+from memgrader.errors import InputError
+
+FORMAT_VERSION = 1
+
+_Rule = tuple[str, Callable[[Any], bool]]
+_TEXT: _Rule = "some text", lambda v: isinstance(v, str) and bool(v.strip())
+_NAME: _Rule = "a Python name", lambda v: isinstance(v, str) and v.isidentifier()
+_FLAG: _Rule = "true or false", lambda v: isinstance(v, bool)
+_POSITIVE: _Rule = "a number above 0", lambda v: type(v) in (int, float) and 0 < v < float("inf")
+_COUNT: _Rule = "a whole number above 0", lambda v: type(v) is int and v > 0
+_TEXTS: _Rule = "a list of strings", lambda v: isinstance(v, list) and all(isinstance(item, str) for item in v)
+
+_SETTINGS: dict[str, _Rule] = {
+    "version": _COUNT,
+    "title": _TEXT,
+    "entry": _NAME,
+    "points": _POSITIVE,
+    "timeout_ms": _COUNT,
+    "allowed_imports": _TEXTS,
+    "hints": _TEXTS,
+    "unchanged_args": _FLAG,
+    "item_noun": _TEXT,
+    "generated_count": _COUNT,
+    "generated_weight": _POSITIVE,
+    "withheld_weight": _POSITIVE,
+}
+_CASE: dict[str, _Rule] = {
+    "id": _TEXT,
+    "name": _TEXT,
+    "args": ("a list with one item for each argument", lambda v: isinstance(v, list)),
+    "expected": ("any JSON value", lambda v: True),
+    "hidden": _FLAG,
+    "weight": _POSITIVE,
+    "call": _TEXT,
+}
+_HEADER = re.compile(r"\A# case: *(\S+) *\n# advice: *(.+(?:\n#.*)*)")
+
+
+def load_challenge(folder: Path) -> Challenge:
+    settings = read_toml(folder / "challenge.toml")
+    check_version(folder / "challenge.toml", settings.get("version", 1), FORMAT_VERSION)
+    _check(str(folder / "challenge.toml"), settings, _SETTINGS, required=("title", "entry"))
+    settings.pop("version", None)
+    settings.update({key: tuple(value) for key, value in settings.items() if isinstance(value, list)})
+    cases = load_cases(folder / "cases.json")
+    challenge = Challenge(
+        id=folder.resolve().name,
+        cases=cases,
+        prompt=read_text(folder / "prompt.md") if (folder / "prompt.md").exists() else "",
+        starter=_python(folder / "starter.py") or "",
+        solution=_python(folder / "solution.py"),
+        driver=_python(folder / "driver.py", defines="drive"),
+        checker=_python(folder / "checker.py", defines="check"),
+        generator=_python(folder / "generate.py", defines="generate"),
+        mistakes=tuple(_mistake(path, cases) for path in sorted((folder / "mistakes").glob("*.py"))),
+        **settings,
+    )
+    if not challenge.total_weight:
+        raise InputError(f"{folder / 'cases.json'}: there are no cases. Add at least one.")
+    return challenge
+
+
+def load_cases(path: Path) -> tuple[Case, ...]:
+    try:
+        rows = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}). Correct it there.") from None
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        raise InputError(f'{path}: must be a list of cases. Write [{{"id", "name", "args", "expected"}}, ...].')
+    taken = {GENERATED_ID, WITHHELD_ID}
+    for number, row in enumerate(rows, 1):
+        _check(f"{path}, case {number}", row, _CASE, required=("id", "name", "args", "expected"))
+        if row["id"] in taken:
+            raise InputError(f'{path}, case {number}: the id "{row["id"]}" is taken. Choose another.')
+        taken.add(row["id"])
+    return tuple(Case(**row) for row in rows)
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        raise InputError(f"{path}: the file is missing. Create it, or check the folder's name.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text. Save it again as UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check it and its permissions.") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML: {error}. Correct it there.") from None
+
+
+def check_version(path: Path, version: object, known: int) -> None:
+    """Refuse a file that a later release wrote, rather than misread it."""
+    if isinstance(version, int) and version > known:
+        raise InputError(f"{path}: written in format {version}, and this memcourse reads {known}. Upgrade memcourse.")
+
+
+def suggest(word: str, known: Collection[str]) -> str:
+    """The remedy for a name that is not among `known`."""
+    close = difflib.get_close_matches(word, list(known), n=1)
+    return f'Did you mean "{close[0]}"?' if close else f"Use one of: {', '.join(known)}."
+
+
+def _check(place: str, given: Mapping[str, Any], rules: Mapping[str, _Rule], required: tuple[str, ...]) -> None:
+    for key, value in given.items():
+        if key not in rules:
+            raise InputError(f'{place}: unknown key "{key}". {suggest(key, rules)}')
+        wanted, fits = rules[key]
+        if not fits(value):
+            raise InputError(f'{place}: "{key}" is {value!r:.60}. Make it {wanted}.')
+    for key in required:
+        if key not in given:
+            raise InputError(f'{place}: "{key}" is missing. Add it, as {rules[key][0]}.')
+
+
+def _python(path: Path, defines: str | None = None) -> str | None:
+    if not path.exists():
+        return None
+    source = read_text(path)
+    try:
+        tree = ast.parse(source)
+    except SyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}. Correct it there.") from None
+    if defines and not any(defines in (getattr(n, "name", None), getattr(n, "id", None)) for n in ast.walk(tree)):
+        raise InputError(f"{path}: there is no function `{defines}`. Define it.")
+    return source
+
+
+def _mistake(path: Path, cases: tuple[Case, ...]) -> Mistake:
+    source = _python(path) or ""
+    header = _HEADER.match(source)
+    if not header:
+        raise InputError(f"{path}, line 1: no header. Begin with `# case: <case id>` and then `# advice: <text>`.")
+    ids = [case.id for case in cases]
+    if header[1] not in ids:
+        raise InputError(f'{path}, line 1: there is no case "{header[1]}". {suggest(header[1], ids)}')
+    return Mistake(path.stem, header[1], re.sub(r"\s*\n#\s*", " ", header[2]).strip(), source)

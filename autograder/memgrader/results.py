@@ -1,0 +1,63 @@
+"""Verdicts and scores."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Literal
+
+
+class Verdict(StrEnum):
+    PASSED = "passed"
+    PARTIAL = "partial"
+    WRONG = "wrong"
+    ERROR = "error"
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    OUTPUT = "output"
+    SKIPPED = "skipped"
+    NEEDS_MARKING = "needs-marking"
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    id: str
+    name: str
+    hidden: bool
+    verdict: Verdict
+    score: float
+    max_score: float
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class ItemResult:
+    """The result of one challenge, quiz or written answer."""
+
+    id: str
+    kind: Literal["challenge", "quiz", "written"]
+    title: str
+    score: float
+    max_score: float
+    cases: tuple[CaseResult, ...]
+    complete: bool
+    """Every case passed, or a quiz reached its passing score."""
+    attempted: bool = True
+    message: str = ""
+    """Why no case ran, if none did."""
+    mistakes: tuple[str, ...] = ()
+    """The names of the known mistakes that the answer makes."""
+    advice: tuple[str, ...] = ()
+    """Advice for the mistakes that only a hidden case caught. A visible case has its own in its message."""
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "ItemResult":
+        """The inverse of `dataclasses.asdict`, after a trip through JSON."""
+        cases = tuple(CaseResult(**{**case, "verdict": Verdict(case["verdict"])}) for case in fields["cases"])
+        return cls(**{**fields, "cases": cases, **{key: tuple(fields[key]) for key in ("mistakes", "advice")}})
+
+
+def round_points(points: float) -> float:
+    return round(points, 4)
+
+
+def show_points(points: float) -> str:
+    return f"{points:.2f}".rstrip("0").rstrip(".")
