@@ -11,9 +11,10 @@ _HOMES = {
     "chat_model": "memcourse.models",
     "count_tokens": "memcourse.models",
     "inspect_memory": "memcourse.inspector",
-    "open_lesson": "memcourse.student.lesson",
+    "open_lesson": "memcourse.student.kernel",
     "run_arena": "memcourse.arena",
-    "show_progress": "memcourse.student.lesson",
+    "show_progress": "memcourse.student.kernel",
+    "show_quiz": "memcourse.student.kernel",
 }
 __all__ = list(_HOMES)
 

@@ -1,0 +1,1 @@
+"""Write and check a course."""

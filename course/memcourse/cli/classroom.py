@@ -1,0 +1,5 @@
+"""Run a class."""
+
+from memcourse.cli.options import command_group
+
+app = command_group("Run a class.")

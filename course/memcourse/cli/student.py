@@ -1,0 +1,93 @@
+"""The commands for a student's workspace."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memcourse.cli.options import NoBrowser, Port, command_group, course_root
+
+if TYPE_CHECKING:
+    from memcourse.student.workspace import Workspace
+
+app = command_group()
+
+
+@app.command()
+def lab(
+    context: typer.Context,
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="By default, the one you are in, or memcourse-workspace.")
+    ] = None,
+    port: Port = None,
+    no_browser: NoBrowser = False,
+) -> None:
+    """Make or update your workspace, and open JupyterLab in it."""
+    from memcourse import student
+    from memcourse.notebooks.format import WELCOME_NAME
+    from memcourse.notebooks.jupyterlab import run_jupyterlab
+
+    workspace = _furnished(context, folder)
+    print("Starting JupyterLab. Press Ctrl-C twice to stop it.", flush=True)
+    config = Path(student.__file__).with_name("jupyter")
+    run_jupyterlab(workspace.root, config, url=f"/lab/tree/{WELCOME_NAME}", port=port, browser=not no_browser)
+
+
+@app.command()
+def init(context: typer.Context, folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Make or update a workspace. Your work is never overwritten."""
+    _furnished(context, folder)
+
+
+@app.command()
+def progress(context: typer.Context) -> None:
+    """Show your points by lesson, and what comes next."""
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    from memcourse.student.overview import overview
+    from memcourse.student.progress import ProgressStore
+    from memcourse.student.workspace import Workspace
+    from memgrader.results import show_points
+
+    workspace = Workspace.current()
+    standing = overview(workspace.course(course_root(context)), ProgressStore(workspace.state).read())
+    table = Table("Lesson", Column("Points", justify="right"), "Quiz and challenges", box=None)
+    for one in standing.lessons:
+        table.add_row(one.lesson.folder.name, f"{show_points(one.score)} / {show_points(one.max_score)}", one.status)
+    Console(markup=False).print(table)
+    print(f"\n{standing.total}.")
+    if standing.next:
+        print(f"Next: {standing.next.notebook}, to pass {' and '.join(standing.next.to_do)}.")
+    else:
+        print("You have passed every lesson.")
+
+
+@app.command()
+def reset(context: typer.Context, lesson: str) -> None:
+    """Get a fresh copy of a lesson. The old copy and your points are kept."""
+    from memcourse.student import furnishing
+    from memcourse.student.workspace import Workspace
+
+    workspace = Workspace.current()
+    course = workspace.course(course_root(context))
+    kept = furnishing.reset(workspace, course, course.lesson(lesson))
+    print(f"Wrote a fresh copy of {lesson}. If it is open in JupyterLab, choose File > Reload Notebook from Disk.")
+    if kept:
+        print(f"Your old copy is {kept}")
+
+
+def _furnished(context: typer.Context, folder: Path | None) -> "Workspace":
+    from memcourse.student.furnishing import furnish
+    from memcourse.student.workspace import Workspace
+
+    workspace = Workspace.at(folder)
+    changes = furnish(workspace, course_root(context))
+    print(f"Your workspace is {workspace.root}")
+    if changes.added:
+        print(f"Notebooks added: {len(changes.added)}")
+    for name in changes.refreshed:
+        print(f"Refreshed {name}, which you had not touched.")
+    for name in changes.kept:
+        print(f"Kept your {name}. The course has a newer version: `memcourse reset` fetches it and keeps yours.")
+    return workspace

@@ -1,0 +1,123 @@
+"""A course: any folder with `lessons/` and `challenges/`. Its parts are read when they are first asked for."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memgrader.challenge import Challenge
+from memgrader.errors import InputError
+from memgrader.loading import load_challenge, read_text, suggest
+
+if TYPE_CHECKING:
+    from memcourse.content.lesson import Lesson
+    from memcourse.content.settings import CourseSettings
+
+
+def bundled_root() -> Path:
+    """The folder with our `lessons/`, `challenges/`, `site/` and `docs/`, in an installed wheel or a checkout."""
+    beside_package = Path(__file__).resolve().parents[2]
+    installed = beside_package / "memcourse_content"
+    return installed if installed.is_dir() else beside_package.parent
+
+
+def lesson_id(folder: Path) -> str:
+    return re.sub(r"^\d+-", "", folder.name)
+
+
+@dataclass(frozen=True)
+class Page:
+    """A Markdown page that is no lesson, such as the glossary."""
+
+    id: str
+    path: Path
+    title: str
+    text: str
+
+
+class Course:
+    """`overlays` are courses whose lessons and challenges replace or add to the root's, as a class's releases do."""
+
+    def __init__(self, root: Path | None = None, overlays: tuple[Path, ...] = ()) -> None:
+        self.root = (root or bundled_root()).resolve()
+        self.roots = (self.root, *overlays)
+        if not (self.root / "lessons").is_dir() or not (self.root / "challenges").is_dir():
+            raise InputError(f"{root}: not a course. Name a folder that holds lessons/ and challenges/.")
+        self._lessons: dict[str, Lesson] = {}
+        self._challenges: dict[str, Challenge] = {}
+
+    @cached_property
+    def settings(self) -> "CourseSettings":
+        from memcourse.content.settings import load_settings
+
+        return load_settings(self.root)
+
+    @cached_property
+    def lesson_folders(self) -> dict[str, Path]:
+        """By lesson id, in the course's order."""
+        folders = {lesson_id(folder): folder for folder in self._folders("lessons")}
+        return dict(sorted(folders.items(), key=lambda pair: _in_order(pair[1])))
+
+    @cached_property
+    def challenge_folders(self) -> dict[str, Path]:
+        return {folder.name: folder for folder in self._folders("challenges")}
+
+    @property
+    def lessons(self) -> "tuple[Lesson, ...]":
+        return tuple(self.lesson(one) for one in self.lesson_folders)
+
+    @cached_property
+    def pages(self) -> tuple[Page, ...]:
+        """Every `lessons/*.md`. The one named `welcome` opens the workspace."""
+        return tuple(_page(path) for path in sorted((self.root / "lessons").glob("*.md")))
+
+    def lesson(self, name: str) -> "Lesson":
+        """By id; a folder's name, a notebook's name or a lesson's number does too."""
+        from memcourse.content.lesson import load_lesson
+
+        wanted = lesson_id(Path(name.removesuffix(".ipynb")))
+        if name.isdecimal():
+            wanted = next((one for one, at in self.lesson_folders.items() if _in_order(at)[0] == int(name)), name)
+        if wanted not in self.lesson_folders:
+            raise InputError(f'{self.root}: there is no lesson "{name}". {suggest(wanted, self.lesson_folders)}')
+        if wanted not in self._lessons:
+            self._lessons[wanted] = load_lesson(self.lesson_folders[wanted])
+        return self._lessons[wanted]
+
+    def challenge(self, name: str) -> Challenge:
+        if name not in self.challenge_folders:
+            raise InputError(f'{self.root}: there is no challenge "{name}". {suggest(name, self.challenge_folders)}')
+        if name not in self._challenges:
+            self._challenges[name] = load_challenge(self.challenge_folders[name])
+        return self._challenges[name]
+
+    def points(self, lesson: "Lesson") -> dict[str, float]:
+        """What each of the lesson's items is worth, by id."""
+        from memcourse.content.lesson import ChallengeStep
+
+        return {
+            item.id: self.challenge(item.id).points if isinstance(item, ChallengeStep) else item.points
+            for item in lesson.items
+        }
+
+    @property
+    def private_folders(self) -> tuple[Path, ...]:
+        """What an answer must not read. The bundled course is among them whichever course this is."""
+        roots = dict.fromkeys((*self.roots, bundled_root()))
+        return tuple(root / part for root in roots for part in ("lessons", "challenges") if (root / part).is_dir())
+
+    def _folders(self, part: str) -> list[Path]:
+        found = (folder for root in self.roots for folder in sorted((root / part).glob("*")))
+        return [folder for folder in found if folder.is_dir() and not folder.name.startswith((".", "_"))]
+
+
+def _in_order(folder: Path) -> tuple[float, str]:
+    number = re.match(r"\d+(?=-)", folder.name)
+    return (int(number[0]) if number else float("inf")), folder.name
+
+
+def _page(path: Path) -> Page:
+    text = read_text(path)
+    heading = re.search(r"^# (.+)", text, re.MULTILINE)
+    return Page(path.stem, path, heading[1] if heading else path.stem, text)

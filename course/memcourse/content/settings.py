@@ -1,0 +1,24 @@
+"""`lessons/course.toml`, which a course may leave out."""
+
+import re
+from pathlib import Path
+
+from memcourse.content.validation import Settings, validated
+from memgrader.loading import check_version, read_toml
+
+FORMAT_VERSION = 1
+
+
+class CourseSettings(Settings):
+    version: int = FORMAT_VERSION
+    title: str
+    description: str = ""
+    hide_warnings: tuple[re.Pattern[str], ...] = ()
+    """Warnings to keep out of notebooks: patterns, searched for in `Category: message`."""
+
+
+def load_settings(root: Path) -> CourseSettings:
+    path = root / "lessons" / "course.toml"
+    data = read_toml(path) if path.exists() else {"title": root.name}
+    check_version(path, data.get("version"), FORMAT_VERSION)
+    return validated(CourseSettings, data, path)

@@ -1,0 +1,1 @@
+"""Lesson to notebook (`building`), and notebook to score (`reading`, then `extraction`, then `grading`)."""

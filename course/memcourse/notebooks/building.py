@@ -1,0 +1,136 @@
+"""Makes notebooks from a course. They are plain JSON: importing nbformat would cost seconds."""
+
+import base64
+import mimetypes
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from memcourse.content.course import Course, Page, lesson_id
+from memcourse.content.lesson import ChallengeStep, Lesson, WrittenStep
+from memcourse.content.links import rewrite_links
+from memcourse.content.quiz import Quiz
+from memcourse.content.steps import Claim, Code, Prose, Step, steps_of
+from memcourse.notebooks.format import (
+    FORMAT_VERSION,
+    METADATA_KEY,
+    WELCOME_NAME,
+    WRITTEN_PLACEHOLDER,
+    answer_cell_id,
+    notebook_name,
+    page_name,
+)
+from memcourse.notebooks.rendering import render
+from memgrader.challenge import Challenge
+from memgrader.results import show_points
+
+Json = dict[str, Any]
+
+
+def answer_source(challenge: Challenge, code: str | None = None) -> str:
+    """The text of an answer cell that holds `code`, or the starter."""
+    return f"# challenge: {challenge.id}\n{(challenge.starter if code is None else code).strip()}"
+
+
+def lesson_notebook(course: Course, lesson: Lesson, *, solved: bool = False, claims: bool = False) -> Json:
+    """`solved` fills in the solutions and the quiz's key. `claims` keeps the claim cells, tagged `claim`."""
+    cells = [markdown_cell("heading", _heading(course, lesson)), code_cell("set-up", _set_up(lesson))]
+    for number, step in enumerate(steps_of(lesson), 1):
+        if claims or not isinstance(step, Claim):
+            cells += _cells(course, lesson, step, f"step-{number}", solved)
+    cells.append(markdown_cell("ending", f"---\n\n{_neighbours(course, lesson)}"))
+    return notebook(cells, {"lesson": lesson.id})
+
+
+def page_notebook(course: Course, page: Page) -> Json:
+    return notebook([markdown_cell("text", _linked(course, page.text, page.path.parent))], {"page": page.id})
+
+
+def notebook(cells: list[Json], about: Json) -> Json:
+    metadata = {
+        "kernelspec": {"name": "python3", "language": "python", "display_name": "Python 3"},
+        "language_info": {"name": "python"},
+        METADATA_KEY: {"version": FORMAT_VERSION, **about},
+    }
+    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def markdown_cell(cell_id: str, text: str, metadata: Json | None = None) -> Json:
+    return {"cell_type": "markdown", "id": cell_id, "metadata": metadata or {}, "source": text}
+
+
+def code_cell(cell_id: str, source: str, metadata: Json | None = None) -> Json:
+    return {**markdown_cell(cell_id, source, metadata), "cell_type": "code", "execution_count": None, "outputs": []}
+
+
+def _cells(course: Course, lesson: Lesson, step: Step, cell_id: str, solved: bool) -> Iterator[Json]:
+    match step:
+        case Prose(text):
+            yield markdown_cell(cell_id, _linked(course, text, lesson.folder))
+        case Code(source):
+            yield code_cell(cell_id, source)
+        case Claim(source):
+            yield code_cell(cell_id, source, {"tags": ["claim"]})
+        case ChallengeStep():
+            challenge = course.challenge(step.id)
+            yield markdown_cell(cell_id, _linked(course, render("prompt.md", challenge=challenge), lesson.folder))
+            source = answer_source(challenge, challenge.solution if solved else None)
+            yield code_cell(answer_cell_id(step.id), source, _graded("challenge", step.id, challenge.points))
+        case Quiz():
+            yield markdown_cell(cell_id, render("quiz.md", quiz=step))
+            key = {number: question.key for number, question in enumerate(step.questions, 1)}
+            typed = f", answers={key}" if solved else ""
+            source = f'from memcourse import show_quiz\n\nshow_quiz("{lesson.id}"{typed})'
+            yield code_cell(answer_cell_id(step.id), source, _graded("quiz", step.id, step.points))
+        case WrittenStep():
+            text = f"<!-- written: {step.id} -->\n{WRITTEN_PLACEHOLDER}"
+            yield markdown_cell(answer_cell_id(step.id), text, _graded("written", step.id, step.points))
+
+
+def _graded(kind: str, item_id: str, points: float) -> Json:
+    """One cell both holds the answer and takes the mark, so formgrader shows the two together."""
+    nbgrader = {"schema_version": 3, "grade": True, "solution": True, "locked": False, "task": False}
+    return {
+        "deletable": False,
+        "nbgrader": {**nbgrader, "grade_id": item_id, "points": points},
+        METADATA_KEY: {kind: item_id},
+    }
+
+
+def _set_up(lesson: Lesson) -> str:
+    return f'from memcourse import open_lesson\n\nopen_lesson("{lesson.id}")'
+
+
+def _heading(course: Course, lesson: Lesson) -> str:
+    points = show_points(sum(course.points(lesson).values()))
+    return render("heading.md", lesson=lesson, points=points, neighbours=_neighbours(course, lesson))
+
+
+def _neighbours(course: Course, lesson: Lesson) -> str:
+    ids = list(course.lesson_folders)
+    at = ids.index(lesson.id)
+    previous, following = (map(course.lesson, part) for part in (ids[:at][-1:], ids[at + 1 :][:1]))
+    links = [
+        *(f"[← {one.title}]({notebook_name(one)})" for one in previous),
+        f"[All lessons]({WELCOME_NAME})",
+        *(f"[{one.title} →]({notebook_name(one)})" for one in following),
+    ]
+    return " · ".join(links)
+
+
+def _linked(course: Course, markdown: str, base: Path) -> str:
+    """Point links at notebooks, and take pictures in, so that a notebook is whole wherever it is copied."""
+
+    def rewrite(target: str) -> str | None:
+        path = (base / target.partition("#")[0]).resolve()
+        if path.name == "lesson.md":
+            folder = course.lesson_folders.get(lesson_id(path.parent))
+            return f"{folder.name}.ipynb" if folder else None
+        if path.suffix == ".md":
+            return next((page_name(page) for page in course.pages if page.id == path.stem), None)
+        kind = mimetypes.guess_type(path)[0] or ""
+        if kind.startswith("image/") and path.is_file():
+            return f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
+        return None
+
+    return rewrite_links(markdown, rewrite)

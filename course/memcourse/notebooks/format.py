@@ -1,0 +1,31 @@
+"""The marks by which a generated notebook is recognised when it comes back."""
+
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from memcourse.content.course import Page
+    from memcourse.content.lesson import Lesson
+
+FORMAT_VERSION = 1
+METADATA_KEY = "memcourse"
+WELCOME_NAME = "00-welcome.ipynb"
+QUIZ_MIME = "application/vnd.memcourse.quiz+json"
+WRITTEN_PLACEHOLDER = "*Double-click here, and write your answer in place of this line.*"
+
+CHALLENGE_MARKER = re.compile(r"^ {0,3}#[ \t]*challenge:[ \t]*([\w-]+)[ \t]*$", re.MULTILINE | re.IGNORECASE)
+WRITTEN_MARKER = re.compile(r"<!--\s*written:\s*([\w-]+)\s*-->")
+LESSON_CALL = re.compile(r"""\b(?:open_lesson|show_quiz)\(\s*["']([\w-]+)["']""")
+
+
+def answer_cell_id(item_id: str) -> str:
+    """A kernel is told a cell's id but not its metadata, so the id names the item too."""
+    return f"answer-{item_id}"[:64]
+
+
+def notebook_name(lesson: "Lesson") -> str:
+    return f"{lesson.folder.name}.ipynb"
+
+
+def page_name(page: "Page") -> str:
+    return WELCOME_NAME if page.id == "welcome" else f"{page.id}.ipynb"

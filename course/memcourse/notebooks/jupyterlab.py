@@ -1,0 +1,26 @@
+"""Starts JupyterLab, in this process."""
+
+import os
+import sysconfig
+from pathlib import Path
+
+
+def run_jupyterlab(root: Path, config: Path, *, url: str, port: int | None, browser: bool) -> None:
+    """Serve `root` until interrupted. `config` is a folder of Jupyter settings and kernels that come first."""
+    scripts = sysconfig.get_path("scripts")  # so that `memcourse` works in Lab's terminals
+    for name, first in (("JUPYTER_CONFIG_PATH", config), ("JUPYTER_PATH", config), ("PATH", scripts)):
+        os.environ[name] = os.pathsep.join(filter(None, [str(first), os.environ.get(name)]))
+    options = [
+        f"--ServerApp.root_dir={root}",
+        f"--LabApp.default_url={url}",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--ServerApp.log_level=WARN",
+        *([f"--port={port}"] if port is not None else []),
+        *([] if browser else ["--no-browser"]),
+        *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
+    ]
+    os.chdir(root)
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance(options)

@@ -1,0 +1,124 @@
+"""Reads a submitted file. Nothing in it is trusted, and as little as possible is required of it."""
+
+import codecs
+import json
+import stat
+from pathlib import Path
+from typing import Any
+
+from memcourse.notebooks.document import Document, NotebookCell
+from memcourse.notebooks.format import FORMAT_VERSION, METADATA_KEY, QUIZ_MIME
+from memcourse.notebooks.scripts import script_cells
+from memgrader.errors import InputError
+
+MAX_NOTEBOOK_BYTES = 100_000_000
+MAX_SCRIPT_BYTES = 2_000_000
+MAX_CELLS = 5_000
+
+
+class UnreadableError(InputError):
+    def __init__(self, name: str | Path, cause: str) -> None:
+        super().__init__(f"{name}: {cause}")
+
+
+def read_document(path: Path) -> Document:
+    is_script = path.suffix.lower() == ".py"
+    if path.is_dir():
+        raise UnreadableError(path, "the folder holds no notebook or .py file. Name one that does.")
+    text = _decode(_read_bytes(path, MAX_SCRIPT_BYTES if is_script else MAX_NOTEBOOK_BYTES))
+    if not text.strip():
+        raise UnreadableError(path, "the file is empty. Save your work, and use the saved file.")
+    if is_script and not (text.lstrip().startswith("{") and '"cell_type"' in text):
+        if "\0" in text:
+            raise UnreadableError(path, "not a text file. Save it as plain Python.")
+        cells = tuple(script_cells(text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")))
+        return Document(path.name, cells, is_script=True)
+    return notebook_document(path, _parse_json(path, text))
+
+
+def notebook_document(path: Path, notebook: Any) -> Document:
+    """From a notebook's JSON."""
+    cells = _get(notebook, list, "cells") or _get(notebook, list, "worksheets", 0, "cells")
+    if not cells and _get(notebook, object, "cells") != []:
+        raise UnreadableError(
+            path, "JSON, but not a notebook: it has no cells. Use the .ipynb file that Jupyter saved."
+        )
+    if len(cells or ()) > MAX_CELLS:
+        raise UnreadableError(path, f"more than the limit of {MAX_CELLS:,} cells. Delete the ones you do not need.")
+    ours = _get(notebook, dict, "metadata", METADATA_KEY) or {}
+    if (_get(ours, int, "version") or 0) > FORMAT_VERSION:
+        raise UnreadableError(path, "made by a later release of memcourse. Upgrade memcourse.")
+    found = tuple(_cell(number, cell) for number, cell in enumerate(cells or (), 1) if isinstance(cell, dict))
+    return Document(path.name, found, _get(ours, str, "lesson") or "", is_page="page" in ours)
+
+
+def _read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        about = path.stat()
+        if not stat.S_ISREG(about.st_mode):
+            raise UnreadableError(path, "not an ordinary file. Name a notebook or a .py file.")
+        if about.st_size > limit:
+            sizes = f"{about.st_size / 1e6:.1f} MB is over the limit of {limit // 10**6} MB"
+            raise UnreadableError(path, f"{sizes}. Clear the outputs of its largest cells, and save it again.")
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise UnreadableError(path, "the file is missing. Check its name and folder.") from None
+    except OSError as error:
+        raise UnreadableError(path, f"cannot be read ({error.strerror}). Check its permissions.") from None
+
+
+def _decode(data: bytes) -> str:
+    """UTF-8, or what Windows editors call Unicode and ANSI."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    if len(data) > 3 and b"\0\0" in (data[1:4:2], data[0:3:2]):
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def _parse_json(path: Path, text: str) -> Any:
+    if not text.lstrip().startswith(("{", "[")):
+        raise UnreadableError(path, "not a notebook. Use the .ipynb file that Jupyter saved, or a .py file.")
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        cut_short = error.pos >= len(text.rstrip()) - 5 or error.msg.startswith("Unterminated")
+        cause = "truncated" if cut_short else f"damaged at line {error.lineno}"
+        raise UnreadableError(path, f"the notebook is {cause}. Save it again, or use an earlier copy.") from None
+    except (ValueError, RecursionError):
+        raise UnreadableError(path, "not a notebook that Jupyter saved. Save it again.") from None
+
+
+def _cell(number: int, cell: dict[str, Any]) -> NotebookCell:
+    source = cell.get("source", cell.get("input"))
+    text = "".join(part for part in source if isinstance(part, str)) if isinstance(source, list) else source
+    ours = _get(cell, dict, "metadata", METADATA_KEY) or {}
+    item = next((value for value in ours.values() if isinstance(value, str)), None)
+    records = (_get(output, dict, "data", QUIZ_MIME) for output in _get(cell, list, "outputs") or ())
+    return NotebookCell(
+        label=f"cell {number}",
+        source=text.replace("\r\n", "\n") if isinstance(text, str) else "",
+        is_code=cell.get("cell_type", "code") == "code",
+        id=_get(cell, str, "id") or "",
+        item=item or _get(cell, str, "metadata", "nbgrader", "grade_id") or "",
+        run=_get(cell, int, "execution_count"),
+        clicked={_get(record, str, "quiz") or "": _choices(record) for record in records if record},
+    )
+
+
+def _choices(record: dict[str, Any]) -> dict[str, str]:
+    choices = _get(record, dict, "choices") or {}
+    return {question: letters[:26] for question, letters in choices.items() if isinstance(letters, str)}
+
+
+def _get(value: Any, kind: type, *path: str | int) -> Any:
+    """What lies at `path`, if it is there and of that kind."""
+    for step in path:
+        if isinstance(value, dict):
+            value = value.get(step)
+        else:
+            value = value[step] if isinstance(value, list) and isinstance(step, int) and value else None
+    return value if isinstance(value, kind) else None

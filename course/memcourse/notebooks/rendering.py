@@ -1,0 +1,39 @@
+"""Fills templates. In an HTML template every value is escaped, so a student's text stays text."""
+
+from functools import cache
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, select_autoescape
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from memgrader.report import FAILED_MARK, MARKS, VERDICT_WORDS
+from memgrader.results import show_points
+
+
+@cache
+def environment(package: str = "memcourse.notebooks") -> Environment:
+    """The templates in `package`, which may include the ones here."""
+    found = Environment(
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("memcourse.notebooks")]),
+        autoescape=select_autoescape(["html"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    markdown = MarkdownIt("commonmark", {"html": False})
+    found.filters.update(
+        points=show_points,
+        mark=lambda verdict: MARKS.get(verdict, FAILED_MARK),
+        in_words=VERDICT_WORDS.__getitem__,
+        markdown=lambda text: Markup(markdown.renderInline(text.strip())),
+        python=lambda code: Markup(highlight(code, PythonLexer(), HtmlFormatter())),
+    )
+    return found
+
+
+def render(template: str, **values: object) -> str:
+    return environment().get_template(template).render(values).strip()

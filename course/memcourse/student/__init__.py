@@ -1,0 +1,1 @@
+"""The student's side: a workspace, instant grading in JupyterLab, quizzes and progress."""

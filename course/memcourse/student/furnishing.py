@@ -1,0 +1,101 @@
+"""Puts the course's notebooks into a workspace, never over a student's work."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from memcourse.content.course import Course, Page, bundled_root
+from memcourse.content.lesson import Lesson
+from memcourse.files import name_to_keep, write_atomically, write_json
+from memcourse.notebooks.building import Json, code_cell, lesson_notebook, page_notebook
+from memcourse.notebooks.format import WELCOME_NAME, notebook_name, page_name
+from memcourse.student.overview import overview
+from memcourse.student.progress import ProgressStore
+from memcourse.student.workspace import Manifest, Workspace
+from memgrader.errors import InputError
+
+OLD_COPIES = ".old"
+_PYTEST_INI = "[pytest]\naddopts = -p memcourse.student.pytest_plugin\n"
+
+
+@dataclass
+class Changes:
+    """File names."""
+
+    added: list[str] = field(default_factory=list)
+    refreshed: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    """The course has a newer version, but the student has worked in this one."""
+
+
+def furnish(workspace: Workspace, course_root: Path | None = None) -> Changes:
+    """Make the workspace, or bring it up to date with its course."""
+    if workspace.root.exists() and not workspace.root.is_dir():
+        raise InputError(f"{workspace.root}: this is a file. Name a folder for the workspace.")
+    course = workspace.course(course_root)
+    notebooks = {notebook_name(lesson): lesson_notebook(course, lesson) for lesson in course.lessons}
+    notebooks |= {page_name(page): page_notebook(course, page) for page in course.pages}
+    notebooks[WELCOME_NAME] = _welcome(workspace, course)
+    written, changes = dict(workspace.manifest().written), Changes()
+    for name, notebook in notebooks.items():
+        path, new = workspace.root / name, _fingerprint(notebook)
+        on_disk = _fingerprint_of_file(path)
+        if on_disk not in (None, new, written.get(name)):
+            changes.kept += [name] if written.get(name) != new else []
+            continue
+        if on_disk != new:
+            (changes.refreshed if on_disk else changes.added).append(name)
+        if on_disk != new or name == WELCOME_NAME:
+            write_json(path, notebook)
+        written[name] = new
+    if not (workspace.root / "pytest.ini").exists():
+        write_atomically(workspace.root / "pytest.ini", _PYTEST_INI)
+    workspace.save(Manifest(None if course.root == bundled_root() else str(course.root), written))
+    workspace.claim()
+    return changes
+
+
+def reset(workspace: Workspace, course: Course, lesson: Lesson) -> Path | None:
+    """Write a fresh copy of the lesson, and return where the old one now is. Points stay."""
+    name, notebook = notebook_name(lesson), lesson_notebook(course, lesson)
+    path, kept = workspace.root / name, None
+    if path.exists():
+        kept = name_to_keep(path, workspace.root / OLD_COPIES)
+        write_atomically(kept, path.read_bytes())
+    write_json(path, notebook)
+    manifest = workspace.manifest()
+    workspace.save(replace(manifest, written={**manifest.written, name: _fingerprint(notebook)}))
+    if lesson.quiz:
+        ProgressStore(workspace.state).record_choices(lesson.quiz.id, {}, checked=False)
+    return kept
+
+
+def _welcome(workspace: Workspace, course: Course) -> Json:
+    settings = course.settings
+    plain = Page("welcome", course.root / "lessons", settings.title, f"# {settings.title}\n\n{settings.description}")
+    notebook = page_notebook(course, next((page for page in course.pages if page.id == "welcome"), plain))
+    source = "from memcourse import show_progress\n\nshow_progress()  # run this cell to bring the table up to date"
+    cell = code_cell("progress", source)
+    standing = overview(course, ProgressStore(workspace.state).read())
+    cell["outputs"] = [{"output_type": "display_data", "metadata": {}, "data": standing.bundle()}]
+    notebook["cells"].append(cell)
+    return notebook
+
+
+def _fingerprint_of_file(path: Path) -> str | None:
+    try:
+        return _fingerprint(json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError, KeyError, AttributeError):
+        return "unreadable" if path.is_symlink() or path.exists() else None
+
+
+def _fingerprint(notebook: dict[str, Any]) -> str:
+    """Opening and saving leaves this as it is. Editing changes it, and so does running: outputs hold work too."""
+    cells = [
+        (cell["cell_type"], "".join(cell["source"]), bool(cell.get("outputs")) and cell.get("id") != "progress")
+        for cell in notebook["cells"]
+        if cell["source"]
+    ]
+    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:32]

@@ -1,0 +1,93 @@
+"""A student's best scores and current quiz choices.
+
+Every change is made under a lock and written to two files, and reading takes the best of both. So two open
+notebooks, a kill in mid-write or a damaged file lose nothing.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+from pydantic import BaseModel, ValidationError
+
+from memcourse.content.quiz import Choices
+from memcourse.files import name_to_keep, write_atomically
+from memgrader.loading import check_version
+from memgrader.results import ItemResult
+
+FORMAT_VERSION = 1
+
+
+class Score(BaseModel):
+    best: float
+    last: float
+    max_score: float
+    complete: bool
+
+    def best_out_of(self, points: float) -> float:
+        """A course update may change what an item is worth."""
+        return self.best * points / self.max_score if self.max_score else 0
+
+
+class QuizState(BaseModel):
+    choices: dict[str, str] = {}
+    checked: bool = False
+
+
+class Progress(BaseModel):
+    version: int
+    scores: dict[str, Score]
+    quizzes: dict[str, QuizState]
+
+    def add(self, item_id: str, new: Score) -> None:
+        if old := self.scores.get(item_id):
+            best = max(new.best, old.best_out_of(new.max_score))
+            new = Score(best=best, last=new.last, max_score=new.max_score, complete=new.complete or old.complete)
+        self.scores[item_id] = new
+
+
+class ProgressStore:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        # In the order of writing: after a kill between the two, the one read last is the newer.
+        self._copies = (folder / "progress.json", folder / "progress-copy.json")
+
+    def read(self) -> Progress:
+        merged = Progress(version=FORMAT_VERSION, scores={}, quizzes={})
+        for copy in filter(None, map(_load, reversed(self._copies))):
+            merged.quizzes.update(copy.quizzes)
+            for item_id, score in copy.scores.items():
+                merged.add(item_id, score)
+        return merged
+
+    def record(self, result: ItemResult) -> None:
+        if result.attempted and result.kind != "written":
+            score = Score(best=result.score, last=result.score, max_score=result.max_score, complete=result.complete)
+            with self._changing() as progress:
+                progress.add(result.id, score)
+
+    def record_choices(self, quiz_id: str, choices: Choices, *, checked: bool) -> None:
+        with self._changing() as progress:
+            progress.quizzes[quiz_id] = QuizState(choices=dict(choices), checked=checked)
+
+    @contextmanager
+    def _changing(self) -> Iterator[Progress]:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._folder / "progress.lock"):
+            progress = self.read()
+            yield progress
+            for path in self._copies:
+                if path.exists() and _load(path) is None:
+                    path.rename(name_to_keep(path.with_suffix(".damaged"), self._folder))
+                write_atomically(path, progress.model_dump_json(indent=1))
+
+
+def _load(path: Path) -> Progress | None:
+    try:
+        data = json.loads(path.read_bytes())
+        check_version(path, isinstance(data, dict) and data.get("version"), FORMAT_VERSION)
+        return Progress.model_validate(data)
+    except (OSError, ValueError, ValidationError):
+        return None
