@@ -12,7 +12,11 @@ from langchain_core.outputs import LLMResult
 from langchain_core.tracers.context import register_configure_hook
 
 from memcourse.inspector.record import Message, ModelCall
+from memcourse.models import MemoryModel, model_label
 from memcourse.models.record import Prompt, fit, readable, role_of
+
+DIRECT = "memcourse-inspector"
+"""A tag on the inspector's own request. The calls that a classic memory makes do not inherit it."""
 
 
 def as_message(message: BaseMessage) -> Message:
@@ -25,22 +29,34 @@ class Listener(BaseCallbackHandler):
     def __init__(self) -> None:
         self.calls: list[ModelCall] = []
         self.models: list[str] = []
-        self._sent: dict[UUID, Prompt] = {}
+        self._direct: list[ModelCall] = []
+        self._sent: dict[UUID, tuple[Prompt, bool]] = {}
+
+    def call_behind(self, reply: str) -> ModelCall | None:
+        """The call that gave `reply`, as against those that a memory made to summarise or extract."""
+        # A chain may trim or parse what the model said. Among equals the last wins: an agent may call tools first.
+        return max(
+            reversed(self._direct or self.calls),
+            key=lambda call: (call.reply.strip() == reply.strip(), reply.strip() in call.reply),
+            default=None,
+        )
 
     def on_chat_model_start(
         self, serialized: dict[str, Any], messages: list[list[BaseMessage]], *, run_id: UUID, **kwargs: Any
     ) -> None:
+        settings, metadata = kwargs.get("invocation_params") or {}, kwargs.get("metadata") or {}
         # A callback hears the prompt before the model cuts it to its window.
-        window = (kwargs.get("invocation_params") or {}).get("context_window")
-        self._sent[run_id] = fit(messages[0], window if isinstance(window, int) else None)
-        name = (kwargs.get("metadata") or {}).get("ls_model_name") or (serialized or {}).get("name")
-        self.models.append(str(name or "unknown model"))
+        window = settings.get("context_window")
+        direct = DIRECT in (kwargs.get("tags") or ()) and metadata.get("langgraph_node", "model") == "model"
+        self._sent[run_id] = fit(messages[0], window if isinstance(window, int) else None), direct
+        name = metadata.get("ls_model_name") or (serialized or {}).get("name") or "unknown"
+        self.models.append(model_label(MemoryModel()) if settings.get("_type") == "memcourse-offline" else str(name))
 
     def on_llm_start(self, serialized: dict[str, Any], prompts: list[str], *, run_id: UUID, **kwargs: Any) -> None:
         self.on_chat_model_start(serialized, [[HumanMessage(prompts[0])]], run_id=run_id, **kwargs)
 
     def on_llm_end(self, response: LLMResult, *, run_id: UUID, **kwargs: Any) -> None:
-        sent = self._sent.pop(run_id)
+        sent, direct = self._sent.pop(run_id)
         generation = response.generations[0][0]
         message = getattr(generation, "message", None)
         usage = getattr(message, "usage_metadata", None) or {}
@@ -48,6 +64,8 @@ class Listener(BaseCallbackHandler):
         tokens = usage.get("input_tokens") or sent.tokens
         read, lost = tuple(map(as_message, sent.messages)), tuple(map(as_message, sent.dropped))
         self.calls.append(ModelCall(sent.text, read, reply, tokens, lost))
+        if direct:
+            self._direct.append(self.calls[-1])
 
 
 # A classic memory calls its model with no config, so a callback passed to the chain would miss those calls.

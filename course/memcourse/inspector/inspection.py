@@ -1,11 +1,11 @@
 """A conversation with a memory, recorded turn by turn."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from memcourse.inspector.capture import listening
 from memcourse.inspector.dropped import dropped_from
-from memcourse.inspector.record import Message, ModelCall, Turn
+from memcourse.inspector.record import Message, Turn
 from memcourse.inspector.render import render
 from memcourse.inspector.subjects import AgentSubject, Subject, subject_for
 from memgrader.errors import InputError
@@ -34,7 +34,7 @@ class Inspection:
         earlier = self._transcripts[thread]
         with listening() as heard:
             reply = self._subject.reply(text, thread)
-        call = _call_behind(reply, text, heard.calls)
+        call = heard.call_behind(reply)
         turn = Turn(
             number=len(self.turns) + 1,
             said=text,
@@ -94,15 +94,3 @@ def inspect_memory(
     for text in [say] if isinstance(say, str) else say:
         inspection.say(text)
     return inspection
-
-
-def _call_behind(reply: str, said: str, calls: Sequence[ModelCall]) -> ModelCall | None:
-    """The call that gave the reply, as against those a memory made to summarise or extract."""
-    reply = reply.strip()
-
-    def likeness(call: ModelCall) -> tuple[bool, bool, bool]:
-        # A chain may trim or wrap what the model said, and a call made after the reply usually quotes it.
-        own = call.reply.strip()
-        return own == reply, reply not in call.prompt and (reply in own or own in reply), said in call.prompt
-
-    return max(calls, key=likeness, default=None)

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from memcourse.inspector.graph import draw
 from memcourse.inspector.record import Turn, as_text
 
-DETAIL_BUDGET = 100_000
+DETAIL_BUDGET = 80_000
 """Characters of HTML for the turns' details. A buffer's details grow with the square of the number of turns."""
 MAX_TRIPLES_DRAWN = 60
 _ROLES = {"human": "Human", "ai": "AI", "system": "System", "tool": "Tool"}

@@ -7,8 +7,9 @@ from uuid import uuid4
 from langchain_core.language_models import BaseLanguageModel
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
+from memcourse.inspector.capture import DIRECT
 from memcourse.inspector.record import Stored
-from memcourse.inspector.snapshot import attributes, is_memory, snapshot
+from memcourse.inspector.snapshot import is_memory, snapshot
 from memcourse.models import chat_model
 from memgrader.errors import InputError
 
@@ -32,7 +33,7 @@ class MemorySubject:
                 f"{self.name}.load_memory_variables returned {type(variables).__name__}. "
                 'Return a dict, such as {"history": text}.'
             )
-        response = self._model.invoke(_prompt(variables, text))
+        response = self._model.invoke(_prompt(variables, text), {"tags": [DIRECT]})
         reply = str(response.text if isinstance(response, BaseMessage) else response)
         self._memory.save_context(inputs, {self._key("output"): reply})
         return reply
@@ -41,7 +42,9 @@ class MemorySubject:
         return snapshot({"memory": self._memory})
 
     def _key(self, side: str) -> str:
-        parts = [self._memory, *(part for part in attributes(self._memory).get("memories", ()) if is_memory(part))]
+        inner = getattr(self._memory, "memories", None)
+        inner = inner if isinstance(inner, list) else []
+        parts = [self._memory, *(part for part in inner if is_memory(part))]
         return next(filter(None, (getattr(part, f"{side}_key", None) for part in parts)), side)
 
 
@@ -61,7 +64,8 @@ class ChainSubject:
         self._output_key = getattr(memory, "output_key", None) or chain.output_keys[0]
 
     def reply(self, text: str, thread: str | None) -> str:
-        return str(self._chain.invoke({**self._inputs, self._input_key: text})[self._output_key])
+        outputs = self._chain.invoke({**self._inputs, self._input_key: text}, {"tags": [DIRECT]})
+        return str(outputs[self._output_key])
 
     def stored(self, thread: str | None) -> Stored:
         return snapshot({"memory": self._chain.memory})
@@ -87,7 +91,7 @@ class AgentSubject:
 
     def _config_for(self, thread: str | None) -> dict[str, Any]:
         configurable = {**self._config.get("configurable", {}), "thread_id": thread or self._own_thread}
-        return {**self._config, "configurable": configurable}
+        return {**self._config, "configurable": configurable, "tags": [*self._config.get("tags", ()), DIRECT]}
 
 
 Subject = MemorySubject | ChainSubject | AgentSubject
