@@ -1,0 +1,69 @@
+"""Sets memcourse up in this folder, with nothing but Python and pip, and runs it.
+
+python start.py            open the course in JupyterLab
+python start.py test       run the tests; further arguments go to pytest
+python start.py ARGS...    run `memcourse ARGS...`
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+TOOLS = ROOT / ".tools"
+
+
+def run_step(*command: object, **variables: str) -> None:
+    if subprocess.call([str(part) for part in command], cwd=ROOT, env={**os.environ, **variables}):
+        sys.exit("Set-up failed; the cause is above. Check your network connection, and run this again.")
+
+
+def find_uv() -> str:
+    """uv installs exactly what the lock file names. It goes in a folder here, so your own Python stays as it is."""
+    path = os.pathsep.join(str(TOOLS / name) for name in ("bin", "Scripts"))
+    if not shutil.which("uv", path=path):
+        run_step(sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", "--target", TOOLS, "uv>=0.8")
+    return shutil.which("uv", path=path) or sys.exit(f"{TOOLS}: pip left no uv here. Delete it, and run this again.")
+
+
+def set_up(for_tests: bool) -> None:
+    state = b"".join([(ROOT / "uv.lock").read_bytes(), (ROOT / "pyproject.toml").read_bytes(), os.fsencode(ROOT)])
+    done = ENVIRONMENT / f".{'tests' if for_tests else 'course'}-{hashlib.sha256(state).hexdigest()[:16]}"
+    if done.exists():
+        return
+    print(f"Setting up {ENVIRONMENT}. This takes a minute or two, the first time only.", file=sys.stderr, flush=True)
+    run_step(
+        *(find_uv(), "sync", "--quiet", "--frozen", "--inexact", "--compile-bytecode", "--python", sys.executable),
+        "--all-extras" if for_tests else "--no-dev",
+        UV_PROJECT_ENVIRONMENT=str(ENVIRONMENT),
+    )
+    for earlier in ENVIRONMENT.glob(done.name.partition("-")[0] + "-*"):
+        earlier.unlink()
+    done.touch()
+
+
+def main(args: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before anything has checked the version
+        sys.exit(f"memcourse needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    set_up(for_tests=args[:1] == ["test"])
+    if args[:1] == ["test"]:
+        os.chdir(ROOT)
+        args = ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *args[1:]]
+    elif not args or args[0].partition("=")[0] in ("--port", "--no-browser"):
+        args = ["memcourse", "lab", *args]
+    else:
+        args = ["memcourse", *args]
+    os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), os.environ.get("PATH", "")])
+    command = [str(SCRIPTS / "python"), "-m", *args]
+    if os.name == "nt":  # exec there would hand the console back while the program still runs
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
