@@ -4,12 +4,15 @@ The record is an ordinary HTML output that is updated in place, and only the tex
 its kernel, and would hide any HTML in its own bundle; this way a saved notebook keeps every turn, typed ones included.
 """
 
+import asyncio
 from collections.abc import Callable
 from html import escape
 from typing import Any
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
+
+_WAIT_FOR_TEXT_S = 0.5
 
 
 def show(html: Callable[[], str], text: Callable[[], str], say: Callable[[str], object] | None) -> None:
@@ -28,6 +31,7 @@ def chat_box(say: Callable[[str], object], refresh: Callable[[], None]) -> Any:
 
     line = widgets.Text(
         description="Say",
+        continuous_update=False,
         placeholder="Tell it something or ask a question, then press Enter",
         layout={"flex": "1 1 auto", "width": "auto"},
         style={"description_width": "initial"},
@@ -35,8 +39,11 @@ def chat_box(say: Callable[[str], object], refresh: Callable[[], None]) -> Any:
     button = widgets.Button(description="Send", button_style="primary", layout={"width": "6em", "flex": "none"})
     status = widgets.HTML()
 
+    entered = False
+
     def send(_: object = None) -> None:
-        said = line.value.strip()
+        nonlocal entered
+        said, entered = line.value.strip(), False
         if not said:
             return
         button.disabled, status.value, line.value = True, "", ""
@@ -51,7 +58,18 @@ def chat_box(say: Callable[[str], object], refresh: Callable[[], None]) -> Any:
         finally:
             button.disabled = False
 
-    # Enter arrives as a message. Watching the value instead would also send when the box loses focus.
-    line.on_msg(lambda _, content, buffers: content.get("event") == "submit" and send())
+    def send_if_entered(_: object = None) -> None:
+        if entered:
+            send()
+
+    # The text also arrives when the box loses focus, so only Enter may send it. But news of Enter comes just before the
+    # text, and no text follows if it has not changed since it last arrived.
+    def on_enter(_: object, content: dict[str, Any], buffers: object) -> None:
+        nonlocal entered
+        entered = content.get("event") == "submit"
+        asyncio.get_running_loop().call_later(_WAIT_FOR_TEXT_S, send_if_entered)
+
+    line.on_msg(on_enter)
+    line.observe(send_if_entered, "value")
     button.on_click(send)
     return widgets.VBox([widgets.HBox([line, button]), status], layout={"max_width": "60em"})

@@ -78,24 +78,29 @@ def test_typed_turns_are_answered_saved_and_outlive_the_kernel(page, lab, tmp_pa
     page.get_by_role("button", name="Send").click()
     expect(page.get_by_text("ValueError: <b>broken</b>")).to_be_visible(timeout=PATIENCE_MS)
     expect(box).to_have_value("fail")
+    box.clear()
 
     for number, text in enumerate(["It costs $5 or $6 <i>each</i>.", "What is my name?"], 2):
-        box.fill(text)
+        box.press_sequentially(text)
         box.press("Enter")
         expect(view.get_by_text(f"Turn {number} of {number}")).to_be_visible(timeout=PATIENCE_MS)
         expect(box).to_have_value("")
     expect(view.locator(".mci-pair").last).to_contain_text("Ada")
     expect(view.locator(".mci-said").nth(1)).to_have_text("2. Human: It costs $5 or $6 <i>each</i>.")
 
+    box.fill("A draft.")
     view.get_by_role("radio", name="Turn 2").click()
     page.keyboard.press("ArrowLeft")
     expect(view.get_by_text("Turn 1 of 3")).to_be_visible()
 
+    box.press("Enter")
+    expect(view.get_by_text("Turn 4 of 4")).to_be_visible(timeout=PATIENCE_MS)
+
     run(page, "docmanager:save")
     saved = nbformat.read(tmp_path / "chat.ipynb", 4).cells[0].outputs
-    assert "Turn 3 of 3" in saved[0].data["text/html"] and len(saved) == 2
+    assert "Turn 4 of 4" in saved[0].data["text/html"] and len(saved) == 2
 
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     page.reload()
-    expect(view.get_by_text("Turn 3 of 3")).to_be_visible(timeout=PATIENCE_MS)
-    expect(view.get_by_text("Turn 1 of 3")).to_be_hidden()
+    expect(view.get_by_text("Turn 4 of 4")).to_be_visible(timeout=PATIENCE_MS)
+    expect(view.get_by_text("Turn 1 of 4")).to_be_hidden()
