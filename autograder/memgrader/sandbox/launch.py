@@ -16,6 +16,13 @@ from memgrader.job import Libraries
 READY = b"ready"
 PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
+COMMON_MODULES = (
+    *("__future__", "abc", "bisect", "collections", "collections.abc", "contextlib", "copy", "dataclasses", "datetime"),
+    *("enum", "functools", "heapq", "itertools", "json", "math", "operator", "os", "random", "re", "string", "sys"),
+    *("textwrap", "time", "typing"),
+)
+"""Every fork server loads these, so most standard-library challenges can share one."""
+
 _BOOT = "import sys; sys.path.append(sys.argv.pop()); from {} import main; sys.path.pop(); main()"
 # What an interpreter may need in order to start at all.
 _PASSED_ON = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT")
@@ -32,7 +39,8 @@ _FIXED = {
 
 def command(module: str, libraries: Libraries, **settings: object) -> list[str]:
     """The command that calls `module.main()`, which gets its settings from `read_settings`."""
-    bare = libraries == Libraries()
+    tops = {name.partition(":")[0].partition(".")[0] for name in libraries.preload}
+    bare = not libraries.packages and tops <= sys.stdlib_module_names
     path = [] if bare else [entry for entry in sys.path if os.path.isabs(entry) and not _is_working_folder(entry)]
     settings |= {"packages": libraries.packages, "preload": libraries.preload, "path": path, "parent": os.getpid()}
     # Not -I, which ignores PYTHONHASHSEED.
@@ -49,7 +57,11 @@ def _is_working_folder(path: str) -> bool:
 
 
 def environment() -> dict[str, str]:
-    return {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | _FIXED
+    variables = {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | _FIXED
+    # Windows has no time zones of its own, and a standard-library child does not see installed packages.
+    if sys.platform == "win32" and (tzdata := importlib.util.find_spec("tzdata")) and tzdata.origin:
+        variables["PYTHONTZPATH"] = os.path.join(os.path.dirname(tzdata.origin), "zoneinfo")
+    return variables
 
 
 def read_settings() -> dict[str, Any]:

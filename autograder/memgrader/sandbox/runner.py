@@ -8,6 +8,7 @@ from typing import Protocol, Self
 
 from memgrader.errors import GraderError, InputError
 from memgrader.job import Job, Libraries, Outcome
+from memgrader.sandbox.launch import COMMON_MODULES
 from memgrader.sandbox.watch import LostError
 
 _SWITCHES = ("portable", "no-landlock", "no-namespaces")
@@ -63,15 +64,18 @@ class Sandbox:
     def warm(self, libraries: Libraries) -> None:
         """Start loading `libraries`, without waiting for them."""
         with self._lock:
-            self._backend(libraries)
+            self._backend(_beyond_common(libraries))
 
     def run(self, job: Job) -> list[Outcome]:
+        libraries = _beyond_common(job.libraries)
         with self._lock:
-            self._decide()
+            if self._layers is None:
+                self._backend(libraries)  # loads while the host is being probed
+                self._decide()
             try:
-                return self._attempt(job)
+                return self._attempt(job, libraries)
             except LostError:
-                return self._attempt(job)
+                return self._attempt(job, libraries)
 
     def close(self) -> None:
         with self._lock:
@@ -84,13 +88,13 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _attempt(self, job: Job) -> list[Outcome]:
-        backend = self._backend(job.libraries)
+    def _attempt(self, job: Job, libraries: Libraries) -> list[Outcome]:
+        backend = self._backend(libraries)
         try:
             return backend.run(job)
         except BaseException as error:
             # An interrupt can land anywhere in the exchange with a server, so only a new one can be trusted.
-            self._drop(job.libraries)
+            self._drop(libraries)
             if isinstance(error, OSError):
                 raise LostError(f"the sandbox stopped answering: {error}") from error
             raise
@@ -119,7 +123,8 @@ class Sandbox:
         if self._closed:
             raise GraderError("the sandbox is closed")
         # Taken out and put back, so that the dict stays in order of use.
-        backend = self._backends[libraries] = self._backends.pop(libraries, None) or self._start(libraries)
+        backend = self._backends.pop(libraries) if libraries in self._backends else self._start(libraries)
+        self._backends[libraries] = backend
         if len(self._backends) > _MOST_LIBRARY_SETS:
             self._drop(*[key for key in self._backends if key != _STANDARD][:-_MOST_LIBRARY_SETS])
         return backend
@@ -145,6 +150,11 @@ class Sandbox:
 def open_sandbox(private: Iterable[os.PathLike[str]] = ()) -> Sandbox:
     """Start the best sandbox this host allows. `private` folders stay unreadable even among the libraries."""
     return Sandbox(private)
+
+
+def _beyond_common(libraries: Libraries) -> Libraries:
+    preload = tuple(name for name in libraries.preload if name.partition(":")[0] not in COMMON_MODULES)
+    return Libraries(libraries.packages, preload)
 
 
 def _read_switches() -> list[str]:

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from memgrader.errors import GraderError, InputError
@@ -114,6 +115,23 @@ def test_only_jobs_that_ask_for_a_preload_get_it(sandbox, job):
     body = "return 'xml.dom' in sys.modules"
     sandbox.warm(job(body, preload=preload).libraries)
     assert [sandbox.run(job(body, preload=names))[0].value for names in ((), preload, ())] == [False, True, False]
+
+
+def test_a_warm_model_call_imports_nothing_more(opened, job):
+    body = """
+        from memcourse import MemoryModel
+        before = set(sys.modules)
+        MemoryModel().invoke("My name is Ada.")
+        return sorted(set(sys.modules) - before), os.getppid()
+    """
+    preload = ("memcourse:MemoryModel", "langchain.agents")
+    imported, server = opened("").run(job(body, packages=("memcourse",), preload=preload))[0].value
+    assert (imported, psutil.Process(server).num_threads()) == ([], 1)
+
+
+def test_common_modules_need_no_server_of_their_own(confined, job):
+    preloads = (), ("re", "collections:deque")
+    assert len({confined.run(job("return os.getppid()", preload=names))[0].value for names in preloads}) == 1
 
 
 def test_a_package_that_is_not_installed_is_the_graders_error(sandbox, job):

@@ -89,8 +89,6 @@ class Confinement:
         call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
         if os.getppid() != self._server:
             os._exit(1)
-        if self.scratch:
-            os.chdir(self.scratch)
         _lower(resource.RLIMIT_AS, self._address_space + limits.MEMORY_BYTES)
         _lower(resource.RLIMIT_FSIZE, limits.SCRATCH_BYTES)
         _lower(resource.RLIMIT_NOFILE, limits.OPEN_FILES)

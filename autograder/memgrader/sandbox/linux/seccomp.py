@@ -90,7 +90,8 @@ def _compile(files: bool) -> bytes:
     def add(action: int, name: str, tests: list[_Test]) -> None:
         number = library.seccomp_syscall_resolve_name(name.encode())
         if number >= 0:  # otherwise this architecture has no such call
-            array = (_Comparison * len(tests))(*[(arg, _MASKED_EQUAL, mask, value) for arg, mask, value in tests])
+            comparisons = [_Comparison(arg, _MASKED_EQUAL, mask, value) for arg, mask, value in tests]
+            array = (_Comparison * len(tests))(*comparisons)
             _check(library.seccomp_rule_add_array(context, ctypes.c_uint32(action), number, len(tests), array))
 
     for name, tests in _rules(files):

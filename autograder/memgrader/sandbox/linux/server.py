@@ -16,15 +16,11 @@ from typing import Any, NoReturn
 
 from memgrader import channel, harness
 from memgrader.errors import GraderError
-from memgrader.job import Cell, Job
 from memgrader.sandbox import launch
-from memgrader.sandbox.linux import broker, confinement, namespaces, readable, requests
+from memgrader.sandbox.linux import broker, confinement, namespaces, readable, rehearsal, requests
 from memgrader.sandbox.linux.confinement import Confinement
 from memgrader.sandbox.runner import CannotConfineError
 
-# Cheap to load once, and common enough in answers that loading them in each child would show.
-_COMMON = ["bisect", "copy", "datetime", "heapq", "string", "textwrap"]
-_REHEARSAL = Job((Cell("rehearsal", "def f(x):\n    return [{'a': y} for y in x]"),), "f", ([[1, "b"]],) * 10, 1)
 _PARENT_CHECK_MS = 500
 _CHANNEL, _BROKER = 3, 4
 # The server holds only a handful, all low. An old kernel closes a range one descriptor at a time.
@@ -62,7 +58,8 @@ def _prepare(settings: dict[str, Any]) -> tuple[readable.Plan, Confinement]:
     landlocked = "no-landlock" not in switches and confinement.succeeds(confinement.try_landlock)
     if mounted:
         namespaces.enter()
-    launch.preload(_COMMON + settings["preload"])
+    launch.preload([*launch.COMMON_MODULES, *settings["preload"]])
+    rehearsal.rehearse()
     try:
         ctypes.CDLL("libseccomp.so.2")
     except OSError:
@@ -73,8 +70,6 @@ def _prepare(settings: dict[str, Any]) -> tuple[readable.Plan, Confinement]:
         confined.close()
         raise CannotConfineError("this kernel does not enforce seccomp filters")
     sys.dont_write_bytecode = True
-    # What Python sets up on first use is then done once, not in every child.
-    list(harness.serve(channel.encode_job(_REHEARSAL)))
     # A collection in a child would otherwise copy every page that holds an object.
     gc.freeze()
     gc.enable()
@@ -92,30 +87,46 @@ def _serve(control: socket.socket, confined: Confinement, plan: readable.Plan, p
                 return b""
         return control.recv(requests.LONGEST)
 
-    while True:
-        pairs = [socket.socketpair()]
-        if confined.brokered:
-            pairs.append(socket.socketpair(type=socket.SOCK_SEQPACKET))
-        ours, theirs = ([end.detach() for end in ends] for ends in zip(*pairs, strict=True))
-        pid = os.fork()
-        if pid == 0:
-            _be_child(confined, ours)
-        try:
-            socket.send_fds(control, [b"%d" % pid], theirs)
-            for descriptor in ours + theirs:
+    living: list[int] = []
+    try:
+        while True:
+            pid, descriptors = _fork(confined)
+            living.append(pid)
+            # The last child is dying while the next is forked, and is gone before anyone can give that one a job.
+            while len(living) > 1:
+                os.waitpid(living.pop(0), 0)
+                confined.clear_scratch()
+            socket.send_fds(control, [b"%d" % pid], descriptors)
+            for descriptor in descriptors:
                 os.close(descriptor)
             while (request := receive()) == requests.STATUS:
                 control.send(_status(pid))
-        finally:
+            if not request:
+                return
+            os.kill(pid, signal.SIGKILL)
+            # Checked again here, because a path through /proc/self means something else to the grader.
+            if request.startswith(requests.LOAD) and plan.allows(os.path.realpath(path := os.fsdecode(request[1:]))):
+                _load(path)
+                confined.measure()
+    finally:
+        for pid in living:
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
-        if not request:
-            return
-        # Checked again here, because a path through /proc/self means something else to the grader.
-        if request.startswith(requests.LOAD) and plan.allows(os.path.realpath(path := os.fsdecode(request[1:]))):
-            _load(path)
-            confined.measure()
-        confined.clear_scratch()
+
+
+def _fork(confined: Confinement) -> tuple[int, list[int]]:
+    """A new child's pid, and the grader's ends of its sockets."""
+    pairs = [socket.socketpair()]
+    if confined.brokered:
+        pairs.append(socket.socketpair(type=socket.SOCK_SEQPACKET))
+    inner = [pair[0].detach() for pair in pairs]
+    outer = [pair[1].detach() for pair in pairs]
+    pid = os.fork()
+    if pid == 0:
+        _be_child(confined, inner)
+    for descriptor in inner:
+        os.close(descriptor)
+    return pid, outer
 
 
 def _status(pid: int) -> bytes:
@@ -153,6 +164,8 @@ def _be_child(confined: Confinement, descriptors: list[int]) -> NoReturn:
             raise
         launch.send_line(line, launch.READY)
         request = b"".join(iter(lambda: os.read(line, 2**16), b""))
+        if confined.scratch:  # only now has it been cleared
+            os.chdir(confined.scratch)
         for result in harness.serve(request):
             launch.send_line(line, result)
         os._exit(0)
