@@ -53,11 +53,17 @@ def wrong_value(challenge: Challenge, case: Case, got: Any, difference: Differen
         if got is None:
             return f"{start} None; expected {show(expected)}.\nIs a `return` missing?"
         return "{} {}; expected {}.".format(start, *_side_by_side(got, expected))
+    place, key = _place("result", difference), difference.path[0]
     if isinstance(got, list) and len(got) != len(expected):
-        headline = f"{start} {count(len(got), challenge.item_noun)}; expected {len(expected)}."
-    else:
-        headline = f"{start} a {type(got).__name__} that is not the expected one."
-    return f"{headline}\n{_place('result', difference)}"
+        return f"{start} {count(len(got), challenge.item_noun)}; expected {len(expected)}.\n{place}"
+    if isinstance(got, dict) and key in got and key in expected:
+        start, got, expected = f"{start} {show(key)} as", got[key], expected[key]
+        if len(difference.path) == 1:
+            return "{} {}; expected {}.".format(start, *_side_by_side(got, expected))
+    both = show(got), show(expected)
+    if any(shown.endswith("…") for shown in both):
+        return f"{start} a {type(got).__name__} that differs from the expected one.\n{place}"
+    return "{} {}; expected {}.\n{}".format(start, *both, place)
 
 
 def refused(challenge: Challenge, case: Case, got: Any, reason: str) -> str:

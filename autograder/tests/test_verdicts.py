@@ -80,6 +80,7 @@ def test_a_value_that_is_not_plain_data_is_wrong_and_says_so(grade, returned, sa
         ("'4'", 4, 'double() returned "4"; expected 4.'),
         ("[1]", [1, 2], "double() returned 1 item; expected 2.\nAt result[1]: got nothing, expected 2."),
         ("{'a': 1, 'b': 2}", {"a": 1}, 'At result["b"]: got 2, expected nothing.'),
+        ("{'a': [1], 'b': 0}", {"a": [2], "b": 0}, '"a" as [1]; expected [2].\nAt result["a"][0]: got 1, expected 2.'),
         ("'x' * 500 + 'a'", "x" * 500 + "b", f'returned "…{"x" * 30}a"; expected "…{"x" * 30}b".'),
         (r"'\x1b[2J\ud800'", "", r'returned "\x1b[2J\ud800"; expected "".'),
     ],
