@@ -104,3 +104,4 @@ def test_typed_turns_are_answered_saved_and_outlive_the_kernel(page, lab, tmp_pa
     page.reload()
     expect(view.get_by_text("Turn 4 of 4")).to_be_visible(timeout=PATIENCE_MS)
     expect(view.get_by_text("Turn 1 of 4")).to_be_hidden()
+    expect(page.get_by_text("model not found")).to_have_css("font-size", "0px", timeout=20_000)
