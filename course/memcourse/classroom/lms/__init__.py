@@ -1,0 +1,1 @@
+"""The files that a learning management system gives and takes: `roster`, `downloads` and `exports`."""

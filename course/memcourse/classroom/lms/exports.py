@@ -1,0 +1,189 @@
+"""Grades as files for a spreadsheet, for Canvas and for Moodle."""
+
+import csv
+import io
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from memcourse.classroom.lms.matching import Directory, distinct, why_not_one
+from memcourse.classroom.lms.names import printable, some, squash
+from memcourse.classroom.lms.roster import Student
+from memcourse.classroom.lms.tables import Line, Table, check_quotes, readings
+from memcourse.classroom.lms.worksheet import Worksheet, find_worksheet, number
+from memgrader.errors import InputError
+
+# Where a spreadsheet may start a cell: one that expects semicolons or tabs splits inside our cells too.
+_FORMULA = re.compile(r"(^|[;\t\r\n])(?=[ \"\xa0]*[=+\-@＝＋－＠])")
+_DOWNLOAD = 'In the Moodle assignment, turn on "Offline grading worksheet" and choose "Download grading worksheet".'
+
+
+@dataclass(frozen=True)
+class Row:
+    """`score` is final: `late_penalty` has already been taken off. None means that there is no score to give."""
+
+    student: Student
+    lesson: str
+    score: float | None
+    max_score: float
+    status: str
+    reason: str = ""
+    late_penalty: float = 0.0
+
+
+@dataclass(frozen=True)
+class Export:
+    data: bytes
+    notes: tuple[str, ...] = ()
+
+
+def to_csv(rows: Iterable[Row]) -> Export:
+    """Totals are columns, so that every row stays one student's lesson. No byte-order mark, which trips scripts."""
+    header = "student_id lesson score max_score status reason late_penalty total_score total_max_score"
+    table = [[*header.split(), "last_name", "first_name", "email"]]
+    for own in _by_student(rows):
+        student, scores = own[0].student, [row.score for row in own if row.score is not None]
+        totals = [_figure(sum(scores) if scores else None), _figure(sum(row.max_score for row in own))]
+        names = [_text(student.last_name), _text(student.first_name), _text(student.email)]
+        for row in own:
+            result = [_figure(row.score), _figure(row.max_score), _text(row.status), _text(row.reason)]
+            table.append([_text(student.id), _text(row.lesson), *result, _figure(row.late_penalty), *totals, *names])
+    notes = []
+    if any(re.fullmatch(r"0\d+", cells[0]) or not "".join(cells[-3:]).isascii() for cells in table):
+        notes.append("In Excel, open this file with Data > From Text/CSV (UTF-8) to keep accents and leading zeros.")
+    return Export(_encode(table, "utf-8"), tuple(notes))
+
+
+def to_canvas(rows: Iterable[Row]) -> Export:
+    students = _by_student(rows)
+    lessons = {row.lesson: row.max_score for own in students for row in own}
+    table = [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *map(_text, lessons)],
+        ["Points Possible", "", "", "", "", *map(_figure, lessons.values())],
+    ]
+    for own in students:
+        scores = {row.lesson: row.score for row in own}
+        table.append([*map(_text, _canvas_identity(own[0].student)), *(_figure(scores.get(name)) for name in lessons)])
+    notes = []
+    if unknown := [own[0].student.id for own in students if "canvas_id" not in own[0].student.lms_ids]:
+        notes.append(
+            f"No Canvas ID is known for {some(unknown)}. Canvas will try their SIS ids and then their names; to be "
+            "sure, add Canvas's gradebook export as a roster and export again."
+        )
+    if blank := [own[0].student.id for own in students if any(row.score is None for row in own)]:
+        notes.append(f"Left blank: {some(blank)}. In Canvas's preview, check that a blank replaces no grade of yours.")
+    return Export(_encode(table, "utf-8"), tuple(notes))
+
+
+def _canvas_identity(student: Student) -> list[str]:
+    ids = student.lms_ids
+    name = ", ".join(filter(None, (student.last_name, student.first_name))) or student.id
+    # Canvas takes any row whose name holds these words for the assignments' maximum points.
+    name = name.replace("Points Possible", "points possible")
+    sis_id, login = ids.get("sis_user_id", ""), ids.get("sis_login_id", "")
+    if "canvas_id" not in ids and not sis_id and not login:
+        sis_id = ids.get("student_number") or ids.get("roster_id") or student.id
+        login = ids.get("username") or student.email or student.id
+    return [name, ids.get("canvas_id", ""), sis_id, login, ids.get("section", "")]
+
+
+def to_moodle(rows: Iterable[Row], worksheet: Path) -> Export:
+    """The instructor's worksheet with its grades filled in. A row with no score keeps the grade that it had."""
+    rows = list(rows)
+    if len(lessons := sorted({row.lesson for row in rows})) > 1:
+        raise InputError(f"{worksheet} is for one Moodle assignment, so export one lesson of these: {some(lessons)}.")
+    source, sheet, grade = _read_worksheet(worksheet)
+    by_id, notes = {row.student.id: row for row in rows}, list(source.notes)
+    owners = _owners(sheet, Directory(row.student for row in rows), notes)
+    table, replaced, scales = [list(sheet.header.cells)], [], set()
+    for line in (line for line in source.lines if line.number > sheet.header.number):
+        # Moodle imports feedback as it stands, and reads a lone dash as "never".
+        cells = [
+            cell if column >= sheet.feedback or cell == "-" else _text(cell) for column, cell in enumerate(line.cells)
+        ]
+        cells += [""] * (len(sheet.header.cells) - len(cells))
+        row = by_id.get(owners.get(line.number, ""))
+        if row and row.score is not None:
+            maximum = number(line.cell(grade + 1))
+            if not maximum:
+                raise InputError(f"{worksheet}, row {line.number} has no maximum grade. Set the grade type to Point.")
+            value = round(min(max(row.score / row.max_score, 0), 1) * maximum, 2) if row.max_score else 0.0
+            if cells[grade].strip() and number(cells[grade]) != value:
+                replaced.append(f"{row.student.id} ({cells[grade]} to {_figure(value)})")
+            if maximum != row.max_score:
+                scales.add(f"Scores out of {_figure(row.max_score)} were scaled to Moodle's {_figure(maximum)}.")
+            cells[grade] = f"{value:.2f}".replace(".", "," if "," in line.cell(grade + 1) else ".")
+        table.append(cells)
+    notes += sorted(scales)
+    if replaced:
+        notes.append(f"These grades in the worksheet were changed: {some(replaced, len(replaced))}.")
+    if missing := sorted(by_id.keys() - set(owners.values())):
+        notes.append(f"No row of the worksheet was matched to {some(missing, len(missing))}.")
+    return Export(_encode(table, "utf-8-sig"), tuple(notes))
+
+
+def _read_worksheet(path: Path) -> tuple[Table, Worksheet, int]:
+    for table in readings(path):
+        if sheet := find_worksheet(table):
+            check_quotes(path, table)
+            if sheet.grade is None:
+                raise InputError(f"{path} has no maximum grade. Set the assignment's grade type to Point, not Scale.")
+            return table, sheet, sheet.grade
+    raise InputError(
+        f"{path} is not a Moodle grading worksheet with points: it needs a participant, a grade and a maximum grade "
+        f"in each row. {_DOWNLOAD}"
+    )
+
+
+def _owners(sheet: Worksheet, directory: Directory, notes: list[str]) -> dict[int, str]:
+    """The student's id for each row number that is one student's beyond doubt."""
+    found = {line.number: _candidates(sheet, line, directory) for line in sheet.lines}
+    claims = Counter((students[0].id, sure) for students, sure in found.values() if len(students) == 1)
+    owners = {}
+    for line in sheet.lines:
+        students, sure = found[line.number]
+        label = printable(f"{line.cell(sheet.name)} ({line.cell(sheet.identifier)})".strip())
+        if len(students) != 1:
+            notes.append(f"Row {line.number} was left as it is: {why_not_one(label, students)}.")
+        elif claims[students[0].id, True] + (0 if sure else claims[students[0].id, False]) > 1:
+            notes.append(f'Row {line.number} was left as it is: "{label}" and another row both fit {students[0].id}.')
+        else:
+            owners[line.number] = students[0].id
+    return owners
+
+
+def _candidates(sheet: Worksheet, line: Line, directory: Directory) -> tuple[list[Student], bool]:
+    """The students who fit a row, and whether more than a name says so."""
+    email = line.cell(sheet.email).strip()
+    students = directory.by("moodle_id", sheet.participant(line)) + directory.by_id(email)
+    for column, heading in enumerate(sheet.header.cells):
+        if not students and squash(heading) in ("idnumber", "username"):
+            students = directory.by_id(line.cell(column))
+    if students:
+        return distinct(students), True
+    named = directory.by_name(line.cell(sheet.name))
+    confirmed = [student for student in directory.by_id(email.partition("@")[0]) if student in named]
+    return confirmed or named, bool(confirmed)
+
+
+def _by_student(rows: Iterable[Row]) -> list[list[Row]]:
+    students = defaultdict(list)
+    for row in rows:
+        students[row.student.id].append(row)
+    return list(students.values())
+
+
+def _figure(value: float | None) -> str:
+    return "" if value is None else f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
+
+
+def _text(cell: str) -> str:
+    return _FORMULA.sub(r"\1'", cell.replace("\0", ""))
+
+
+def _encode(table: list[list[str]], encoding: str) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(table)
+    return text.getvalue().encode(encoding, "replace")

@@ -1,0 +1,158 @@
+"""Whose work a path in a download says it is."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from memcourse.classroom.lms.archive import Entry
+from memcourse.classroom.lms.matching import Directory, distinct
+from memcourse.classroom.lms.roster import Student
+
+Kind = Literal["canvas", "moodle", "blackboard", "folder"]
+
+# The first match in a name is the LMS's own: what follows is the student's file name, and may imitate anything.
+_CANVAS = re.compile(
+    r"(?P<name>[^\s.,()-]*?)(?P<late>_LATE|_late)?_(?P<id>[0-9]+)_(?:[0-9]+_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
+)
+_CANVAS_ANONYMOUS = re.compile(r"(?:LATE_)?anon_(?P<id>[A-Za-z0-9]{5})_[0-9]+_(?P<file>.+)")
+_MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>[0-9]+))?_assignsubmission_[a-z0-9]+(?:_(?P<file>.*))?")
+_BLACKBOARD = re.compile(r"(?P<head>.+?_.+?)_attempt_(?P<time>[0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(?P<file>.+))")
+_EXCHANGE = re.compile(r"(?P<id>[^+]+)\+(?P<lesson>[^+]+)\+[0-9]{4}-.+")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One hand-in as the download names it. Files with equal claims belong together."""
+
+    kind: Kind
+    label: str
+    students: tuple[Student, ...]
+    folder: str = ""  # tells one student's hand-ins apart
+    lms_id: tuple[str, str] | None = None
+    by_name: bool = False
+    late: bool = False
+    time: datetime | None = None
+    lesson: str = field(default="", compare=False)
+
+
+class Layout:
+    def __init__(self, entries: Sequence[Entry], directory: Directory, lesson: str | None) -> None:
+        self._directory = directory
+        self._lesson = lesson
+        self._wrapper = len(os.path.commonprefix([entry.parts[:-1] for entry in entries if entry.parts[:-1]]))
+        self._stamped = {entry.parts[:-1] for entry in entries if entry.parts[-1] == "timestamp.txt"}
+        self._course = {entry.parts[0] for entry in entries} >= {"submitted", "nbgrader_config.py"}
+        named = [(entry, match) for entry in entries if (match := _BLACKBOARD.fullmatch(entry.parts[-1]))]
+        self._title = len(os.path.commonprefix([match["head"].split("_")[:-1] for _, match in named]))
+        self._receipts = {match["head"]: entry for entry, match in named if not match["file"]}
+
+    def claim(self, entry: Entry) -> tuple[Claim, str | None]:
+        """The hand-in that the file is part of, and the name the student gave it: None for the LMS's receipt."""
+        *folders, file = entry.parts
+        if self._course and entry.parts[0] != "submitted":
+            return Claim("folder", entry.parts[0], ()), file
+        for depth, folder in enumerate(folders):
+            if match := _MOODLE.fullmatch(folder):
+                return self._moodle(match), file
+            if match := _EXCHANGE.fullmatch(folder):
+                students = tuple(self._directory.by_id(match["id"]))
+                return Claim("folder", match["id"], students, folder, lesson=match["lesson"]), file
+            if students := tuple(self._directory.by_id_or_name(folder)):
+                return self._own_folder(entry.parts[:-1], depth, students), file
+        if found := self._lms_file(file):
+            return found
+        if len(folders) > self._wrapper:
+            label = folders[max(self._wrapper, folders[0] == "submitted" and len(folders) > 1)]
+            return Claim("folder", label, tuple(self._in_name(label))), file
+        stem = file.rpartition(".")[0] or file
+        students = tuple(self._in_name(stem)) or tuple(self._in_name(folders[-1]) if folders else ())
+        return Claim("folder", students[0].id if len(students) == 1 else stem, students), file
+
+    def _own_folder(self, folders: tuple[str, ...], depth: int, students: tuple[Student, ...]) -> Claim:
+        label = students[0].id if len(students) == 1 else folders[depth]
+        inner = folders[: depth + 2]
+        if len(inner) == depth + 2 and (
+            inner in self._stamped or inner[-1] == self._lesson or "submitted" in inner[:depth]
+        ):
+            return Claim("folder", label, students, "/".join(inner) if self._lesson else "", lesson=inner[-1])
+        return Claim("folder", label, students)
+
+    def _lms_file(self, file: str) -> tuple[Claim, str | None] | None:
+        moodle, blackboard, canvas = (pattern.fullmatch(file) for pattern in (_MOODLE, _BLACKBOARD, _CANVAS))
+        if match := _CANVAS_ANONYMOUS.fullmatch(file):
+            return Claim("canvas", f"anonymous {match['id']}", ()), match["file"]
+        ends = [match.start("file") if match["file"] else len(file) for match in (moodle, blackboard) if match]
+        if canvas and (claim := self._canvas(canvas)):
+            # `HW_1_2_ada_attempt_...` is Blackboard's, but a Canvas student can also give a file such a name.
+            if not ends or (claim.students and canvas.start("file") < min(ends)):
+                return claim, canvas["file"] or canvas["page"]
+        if moodle and not (blackboard and blackboard.end("time") < moodle.end("name")):
+            return self._moodle(moodle), moodle["file"] or file
+        return (self._blackboard(blackboard), blackboard["file"]) if blackboard else None
+
+    def _canvas(self, match: re.Match[str]) -> Claim | None:
+        name, user = match["name"], match["id"]
+        students, by_name = self._directory.by("canvas_id", user), False
+        if not students:
+            named = [student for student in self._directory.by_name(name) if "canvas_id" not in student.lms_ids]
+            # A plain id column may hold Canvas's ids, or other numbers that collide with them.
+            students = [student for student in self._directory.by("id", user) if student in named or not student.name]
+            if not students and self._directory.by("id", name) and not named and not match["late"]:
+                return None  # `ada_2026_01_lesson.ipynb`
+            students, by_name = students or named, not students
+        label = f"{name} (Canvas id {user})"
+        return Claim("canvas", label, tuple(students), "", ("canvas_id", user), by_name, bool(match["late"]))
+
+    def _moodle(self, match: re.Match[str]) -> Claim:
+        name, participant = match["name"], match["id"]
+        if not participant:
+            return Claim("moodle", name, ())
+        # A participant id belongs to one assignment, so a student who has another may still be the one.
+        known, named = self._directory.by("moodle_id", participant), self._directory.by_name(name)
+        certain = [student for student in known if student in named or not named]
+        students = certain or distinct(known + named)
+        return Claim(
+            "moodle",
+            f"{name} (participant {participant})",
+            tuple(students),
+            "",
+            ("moodle_id", participant),
+            not certain,
+        )
+
+    def _blackboard(self, match: re.Match[str]) -> Claim:
+        """Both the assignment's title and the username may hold underscores."""
+        pieces = match["head"].split("_")
+        usernames = ["_".join(pieces[start:]) for start in range(1, (self._title or len(pieces) - 1) + 1)]
+        receipt = self._receipts.get(match["head"])
+        if len(usernames) > 1 and receipt and receipt.read:
+            first_line = receipt.read()[:500].decode(errors="replace").partition("\n")[0].strip()
+            usernames = [username for username in usernames if first_line.endswith(f"({username})")] or usernames
+        found = (self._directory.by("username", username) or self._directory.by_id(username) for username in usernames)
+        students = distinct(student for students in found for student in students)
+        try:
+            time = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S")
+        except ValueError:
+            time = None
+        return Claim("blackboard", usernames[-1], tuple(students), f"{match['head']} {match['time']}", time=time)
+
+    def _in_name(self, stem: str) -> list[Student]:
+        for candidates in self._readings(re.sub(r" ?\(\d+\)$", "", stem)):
+            if students := distinct(student for text in candidates for student in self._directory.by_id_or_name(text)):
+                return students
+        return []
+
+    def _readings(self, stem: str) -> Iterator[list[str]]:
+        """What may be the student in a name, the surest first."""
+        yield [stem]
+        if self._lesson:
+            before, lesson, after = stem.partition(self._lesson)
+            if lesson:
+                yield [re.sub(r"(^|[_ -])\d\d-$", "", before).strip("_- "), after.strip("_- ")]
+        cuts = list(re.finditer(r"_| - " if re.search(r"_| - ", stem) else r"[ -]", stem))
+        ends = [stem[: cut.start()] for cut in cuts if cut[0] == "_"]
+        others = [stem[: cut.start()] for cut in cuts] + [stem[cut.end() :] for cut in cuts]
+        yield ends + [text for text in others if len(text) > 2]  # not the 04 of `04-summary-memory`
