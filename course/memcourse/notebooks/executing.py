@@ -6,49 +6,89 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
 from memcourse.content.course import Course
 
 _CELL_LIMIT_S = 180
+_LONGEST_SOCKET_FOLDER = 80
+
+# A lesson may have an `output` of its own, which it gets back after the claim.
+_LEND_OUTPUT = "_own_output = {{k: v for k, v in globals().items() if k == 'output'}}; output = {!r}"
+_RETURN_OUTPUT = "globals().pop('output', None); globals().update(_own_output)"
 
 
 def execute(course: Course, notebook: dict[str, Any]) -> nbformat.NotebookNode:
     """A copy with outputs. A cell that raises has an `error` output, and the rest still run.
 
+    So has a cell that ends the kernel or never finishes, but it is the last to run.
     In a claim cell, `output` is the text that the last ordinary cell showed.
     """
     copy: nbformat.NotebookNode = nbformat.from_dict(notebook)
+    started: list[nbformat.NotebookNode] = []
     shown = [""]
 
+    def quietly(code: str) -> None:
+        assert client.kc is not None
+        client.kc.execute(code, silent=True, stop_on_error=False)
+
     def before(cell: nbformat.NotebookNode, **_: object) -> None:
-        if "claim" in cell.metadata.get("tags", ()):
-            cell.source = f"output = {shown[0]!r}\n{cell.source}"
+        started.append(cell)
+        if is_claim(cell):
+            quietly(_LEND_OUTPUT.format(shown[0]))
 
     def after(cell: nbformat.NotebookNode, **_: object) -> None:
-        if "claim" not in cell.metadata.get("tags", ()):
+        if is_claim(cell):
+            quietly(_RETURN_OUTPUT)
+        else:
             shown[0] = output_text(cell)
 
-    with tempfile.TemporaryDirectory(prefix="memcourse-") as folder:
+    with tempfile.TemporaryDirectory(prefix="memcourse-", ignore_cleanup_errors=True) as folder:
         client = NotebookClient(
             copy,
             timeout=_CELL_LIMIT_S,
+            startup_timeout=_CELL_LIMIT_S,
             allow_errors=True,
             store_widget_state=False,
             on_cell_start=before,
             on_cell_executed=after,
             extra_arguments=["--log-level=ERROR"],
         )
-        environment = {name: value for name, value in os.environ.items() if name != "MEMCOURSE_MODEL"}
-        environment |= {
-            "MEMCOURSE_COURSE": str(course.root),
-            "MEMCOURSE_DATA": str(Path(folder, ".data")),
-            "PYTHONHASHSEED": "0",
-        }
-        client.execute(cwd=folder, env=environment)
+        manager = client.create_kernel_manager()
+        # With no folders to search, `python3` is this interpreter, whatever kernels the user has installed.
+        manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+        if os.name == "posix" and len(folder) <= _LONGEST_SOCKET_FOLDER:
+            # Kernels that start together can choose the same free port.
+            manager.transport, manager.ip = "ipc", str(Path(folder, ".kernel"))
+        try:
+            client.execute(cwd=folder, env=_environment(course, Path(folder)))
+        except CellTimeoutError:
+            started[-1].outputs.append(_error("TimeoutError", f"still running after {_CELL_LIMIT_S} s"))
+        except DeadKernelError:
+            started[-1].outputs.append(_error("DeadKernelError", "the kernel stopped"))
     return copy
+
+
+def is_claim(cell: nbformat.NotebookNode) -> bool:
+    return "claim" in cell.metadata.get("tags", ())
 
 
 def output_text(cell: nbformat.NotebookNode) -> str:
     texts = (output.get("text") or output.get("data", {}).get("text/plain", "") + "\n" for output in cell.outputs)
     return "".join(texts)
+
+
+def _environment(course: Course, folder: Path) -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name != "MEMCOURSE_MODEL"} | {
+        "MEMCOURSE_COURSE": str(course.root),
+        "MEMCOURSE_DATA": str(folder / ".data"),
+        "IPYTHONDIR": str(folder / ".ipython"),
+        "PYTHONHASHSEED": "0",
+    }
+
+
+def _error(name: str, value: str) -> nbformat.NotebookNode:
+    output: nbformat.NotebookNode = nbformat.v4.new_output("error", ename=name, evalue=value, traceback=[])
+    return output
