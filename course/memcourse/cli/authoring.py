@@ -1,5 +1,81 @@
-"""Write and check a course."""
+"""`author check` and `author new`."""
 
-from memcourse.cli.options import command_group
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from textwrap import indent
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memcourse.cli.options import command_group, course_root
+
+if TYPE_CHECKING:
+    from memcourse.authoring.findings import Checked
+    from memcourse.content.course import Course
 
 app = command_group("Write and check a course.")
+
+
+@app.command()
+def check(
+    context: typer.Context,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[LESSON_OR_CHALLENGE]...", show_default=False)] = None,
+    no_notebooks: Annotated[bool, typer.Option("--no-notebooks", help="Do not run the notebooks.")] = False,
+    show: Annotated[bool, typer.Option("--show", help="Also print each lesson with its real outputs.")] = False,
+    mutate: Annotated[
+        bool, typer.Option("--mutate", help="Instead, alter the solutions in small ways, and see what still passes.")
+    ] = False,
+    jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Use N cores, not all.")] = None,
+) -> None:
+    """Prove the course sound, or only the named lessons and challenges."""
+    if show and (no_notebooks or mutate):
+        raise typer.BadParameter("--show runs the notebooks, so it cannot go with --no-notebooks or --mutate.")
+    from memcourse.authoring.check import mutation_tasks, run_tasks, scope_of, tasks_for
+
+    course = _course(context)
+    scope = scope_of(course, ids or ())
+    tasks = mutation_tasks(scope) if mutate else tasks_for(course, scope, notebooks=not no_notebooks)
+    complaints = _print_results(run_tasks(course, tasks, jobs), len(tasks), show)
+    counts = [_counted(len(scope.lessons), "lesson")] * (not mutate) + [_counted(len(scope.challenges), "challenge")]
+    unrun = " The notebooks were not run." if no_notebooks and not mutate else ""
+    print(f"\n{' and '.join(counts)} in {course.root}: {_counted(complaints or 'no', 'complaint')}.{unrun}")
+    if complaints:
+        raise typer.Exit(1)
+
+
+def _course(context: typer.Context) -> "Course":
+    from memcourse.authoring.drafts import course_around
+    from memcourse.content.course import Course
+
+    return Course(course_root(context) or course_around(Path.cwd()))
+
+
+def _print_results(results: Iterable["Checked"], total: int, show: bool) -> int:
+    """Returns the number of complaints. One that two tasks make is printed and counted once."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console, seen, here = Console(stderr=True), set[str](), f"{Path.cwd()}{os.sep}"
+    columns = *Progress.get_default_columns()[:2], MofNCompleteColumn()
+    hidden = not console.is_terminal
+    with Progress(
+        *columns, console=console, transient=True, disable=hidden, redirect_stdout=sys.stdout.isatty()
+    ) as bar:
+        for checked in bar.track(results, total, description="Checking"):
+            if show and checked.transcript:
+                print(f"\n{checked.transcript}\n")
+            measured = f" ({checked.measured})" if checked.measured else ""
+            print(f"{'✗' if checked.complaints else '✓'} {checked.subject}{measured}", flush=True)
+            for finding in checked.findings:
+                text = finding.text.removeprefix(here)
+                if finding.text in seen:
+                    text = f"{text.partition(': ')[0]}: as above."
+                print(indent(text if finding.is_complaint else f"Note: {text}", "  "), flush=True)
+            seen.update(finding.text for finding in checked.complaints)
+    return len(seen)
+
+
+def _counted(count: int | str, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

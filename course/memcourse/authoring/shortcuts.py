@@ -1,0 +1,70 @@
+"""Answers that take no thought must earn little, and nonsense nothing."""
+
+import copy
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from memcourse.authoring.findings import Finding, complaint, shortened
+from memcourse.authoring.trials import Trials
+from memgrader.compare import first_difference
+from memgrader.errors import GraderError
+from memgrader.job import Ending, Outcome
+
+_MOST_FOR_A_SHORTCUT = 1 / 3 + 1e-9
+_EMPTY: tuple[Any, ...] = (None, [], {}, "", 0)
+_JUNK: tuple[Any, ...] = (*_EMPTY, [None], [[]], [{}], [[None, {"?": []}], "?"], {"?": None}, {"?": {"?": [0]}})
+_ARGUMENTS_FROM_A_DRIVER = 3
+
+
+def check_shortcuts(trials: Trials, folder: Path) -> Iterator[Finding]:
+    remedy = "Add or weight cases that it fails, until it earns a third at most."
+    # By rule an untouched starter scores 0, but any edit at all lifts that rule.
+    if (share := trials.share(trials.challenge.starter)) > _MOST_FOR_A_SHORTCUT:
+        yield complaint(folder / "starter.py", None, f"its code earns {share:.0%} of the points. {remedy}")
+    for words, value in _shortcuts(trials):
+        source = f"def {trials.challenge.entry}(*args, **named):\n    return {value}\n"
+        if (share := trials.share(source)) > _MOST_FOR_A_SHORTCUT:
+            text = f"an answer that only returns {words} earns {share:.0%} of the points. {remedy}"
+            yield complaint(folder / "cases.json", None, text)
+
+
+def _shortcuts(trials: Trials) -> Iterator[tuple[str, str]]:
+    """Each in words, and as an expression."""
+    challenge = trials.challenge
+    most = max(len(case.args) for case in challenge.cases)
+    for at in range(max(most, _ARGUMENTS_FROM_A_DRIVER) if challenge.driver else most):
+        yield f"its argument {at + 1}", f"[*args, *named.values()][{at}]"
+    for value in dict.fromkeys(map(repr, (*_EMPTY, *(case.expected for case in trials.listed)))):
+        yield shortened(value, 60), value
+
+
+def check_junk(trials: Trials, folder: Path) -> Iterator[Finding]:
+    """One complaint of each kind at most: a checker's fault shows on many cases at once."""
+    if trials.challenge.checker is None:
+        return
+    path, found = folder / "checker.py", dict[str, Finding]()
+    for case, solved in trials.outcomes(trials.challenge.solution or "", [*trials.listed, *trials.generated[:2]]):
+        place = f'case "{case.id}"'
+        for junk in (*_JUNK, _hollow(solved.value)):
+            if not all(first_difference(junk, right) for right in (case.expected, solved.value)):
+                continue
+            shown = shortened(repr(junk), 60)
+            try:
+                credit = trials.judge(case, Outcome(Ending.RETURNED, copy.deepcopy(junk), case.args)).credit
+            except GraderError as error:
+                text = f"the answer {shown} is a grader error. Check the shape of `actual` first, and return 0."
+                found.setdefault("error", complaint(path, place, text, repr(error.__cause__ or error)))
+                continue
+            # The right shape with nothing in it may be partly right, where None is a right value.
+            if credit == 1 or (credit and junk in _JUNK):
+                text = f"the answer {shown} earns a credit of {credit:.2g}. Return 0 for it."
+                found.setdefault("credit", complaint(path, place, text))
+    yield from found.values()
+
+
+def _hollow(value: Any) -> Any:
+    """The same lists and dicts, with None for everything in them."""
+    if isinstance(value, dict):
+        return {key: _hollow(item) for key, item in value.items()}
+    return [_hollow(item) for item in value] if isinstance(value, list) else None
