@@ -1,9 +1,13 @@
 """The offline model's replies, without LangChain."""
 
-import re
 from collections.abc import Sequence
 
-from memcourse.models.language.words import stems
+from memcourse.models.language.chat import chat
+from memcourse.models.tasks.agent import act, forced
+from memcourse.models.tasks.entities import entity_task
+from memcourse.models.tasks.extraction import is_memory_task, memory_calls
+from memcourse.models.tasks.shapes import json_task
+from memcourse.models.tasks.summaries import summary_task
 from memcourse.models.turns import Tool, Turn
 
 
@@ -13,13 +17,17 @@ def answer(context: str, question: str) -> str:
 
 
 def respond(turns: Sequence[Turn], tools: Sequence[Tool] = (), choice: str = "auto") -> Turn:
-    text = "\n".join(t.text for t in turns if t.role != "ai").rpartition("END OF EXAMPLE")[2]
-    lines = [re.sub(r"^\w+: ", "", x) for x in text.splitlines() if not x.startswith("AI:") and not x.endswith(":")]
-    said = [s for line in lines for s in re.split(r"(?<=[.?!]) ", line) if s] or [""]
-    if text.endswith("New summary:"):
-        return Turn("ai", " ".join([s for s in said if re.match(r"(I|My)\b", s)][-8:]))
-    if not said[-1].endswith("?"):
-        return Turn("ai", "Got it.")
-    wanted = set(stems(said[-1]))
-    found = [s for s in said if not s.endswith("?") and wanted <= set(stems(s))]
-    return Turn("ai", f"You said: {found[-1]}" if found else "I don't know.")
+    """Work out which job a prompt is, and do it. `choice` is `auto`, `none`, `any` or the name of a tool."""
+    turns = turns or [Turn("human", "")]
+    tools = () if choice == "none" else tools
+    if tools and is_memory_task(turns, tools):
+        calls = memory_calls(turns, tools)
+        return Turn("ai", "" if calls else "Nothing to change.", tuple(calls))
+    if tools and choice != "auto":
+        return forced(turns, [tool for tool in tools if tool.name == choice] or tools)
+    if (text := entity_task(turns[-1].text)) is not None:
+        return Turn("ai", text)
+    if (tools or turns[-1].role == "tool") and (step := act(turns, tools)):
+        return step
+    text = summary_task(turns) or json_task(turns) or chat(turns)
+    return Turn("ai", text)

@@ -1,0 +1,51 @@
+"""The reply to an ordinary turn of conversation."""
+
+import re
+from collections.abc import Sequence
+
+from memcourse.models.language import smalltalk
+from memcourse.models.language.clauses import sentences, statement_and_question
+from memcourse.models.language.facts import ME
+from memcourse.models.language.knowledge import Knowledge
+from memcourse.models.language.parsing import parse
+from memcourse.models.language.questions import reply_to
+from memcourse.models.language.transcript import read, request
+from memcourse.models.turns import Turn
+
+_NEXT_QUESTION = re.compile(r",? and (?=(?:what|where|who|when|which|how)\b)")
+
+
+def questions_in(text: str) -> list[str]:
+    asked = (statement_and_question(s)[1] for s in sentences(text) if not any(fact.forget for fact in parse(s)))
+    return [part for question in asked if question for part in _NEXT_QUESTION.split(question)]
+
+
+def chat(turns: Sequence[Turn]) -> str:
+    said = request(turns).text
+    if questions := questions_in(said):
+        known = Knowledge(read(turns))
+        replies = [reply for question in questions for reply in _answers(question, known)]
+        if not any(replies):
+            return smalltalk.abstain(said)
+        return " ".join(
+            dict.fromkeys([*filter(None, replies), *(["I don't know the rest."] if None in replies else [])])
+        )
+    facts = [fact for sentence in sentences(said) for fact in parse(sentence)]
+    if any(fact.forget for fact in facts):
+        return smalltalk.FORGOTTEN
+    return smalltalk.acknowledge(
+        said,
+        informative=any(fact.verb for fact in facts),
+        introduces=any(fact.relation == "name" and fact.owner == (ME,) for fact in facts),
+        corrects=any(fact.corrects for fact in facts),
+    )
+
+
+def _answers(question: str, known: Knowledge) -> list[str | None]:
+    for pattern, reply in smalltalk.ABOUT_ITSELF.items():
+        if re.match(pattern, question, re.I):
+            return [reply]
+    found = reply_to(question, known)
+    if found is None and (both := re.fullmatch(r"(.*\bmy) ([\w' ,]+?),? and (?:my )?([\w' ]+)", question)):
+        return [reply_to(f"{both[1]} {part}", known) for part in (*both[2].split(", "), both[3])]
+    return [found]

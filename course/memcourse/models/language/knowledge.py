@@ -1,0 +1,320 @@
+"""What a prompt tells, in order: pronouns resolved, names joined to roles, and old values replaced."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from memcourse.models.language import lexicon as lx
+from memcourse.models.language.clauses import sentences
+from memcourse.models.language.facts import ME, RELATIONS, Fact, Path, relation_named
+from memcourse.models.language.parsing import parse
+from memcourse.models.language.phrases import read_subject
+from memcourse.models.language.smalltalk import is_stock
+from memcourse.models.language.transcript import Line, is_named
+from memcourse.models.language.words import NUMBER, TIME, fold, is_name, is_past, kinds, lemma, role, stems
+
+_ABOUT_THE_AI = re.compile(r"(?:if )?(?:the (?:AI|assistant|following)|you|your)\b", re.I)
+_TO_THE_USER = {"you are": "I am", "you were": "I was", "you're": "I am", "your": "my", "you": "I"}
+
+
+@dataclass(eq=False)
+class Entry:
+    """A fact, and where it stands among the others."""
+
+    fact: Fact
+    who: str
+    """The owner's key: `I`, `ana`, or `I/sister` while the sister has no name."""
+    date: str = ""
+    current: bool = True
+    source: int = 0
+    """The index of the line that told it."""
+    by_ai: bool = False
+
+
+class Knowledge:
+    def __init__(self, lines: Sequence[Line] = ()) -> None:
+        self.entries: list[Entry] = []
+        self.ties: dict[str, list[Entry]] = {}
+        """For each key such as `I/sister`, the entries that name who it is."""
+        self._own_names: set[str] = set()
+        self._mentioned: list[tuple[Path, str]] = []
+        named = [line.speaker for line in lines if line.role == "human" and is_named(line.speaker)]
+        self._user = (named[-1] if lines[-1].speaker == named[-1] else named[0]) if named else ""
+        if self._user:
+            self._own_names.add(fold(self._user))
+        # Retrieval returns lines out of order. One without a date follows everything before it.
+        latest, keyed = "", []
+        for index, line in enumerate(lines):
+            latest = max(latest, line.date)
+            keyed.append((line.date or latest, index))
+        for _, index in sorted(keyed):
+            self.learn(lines[index], index)
+
+    def learn(self, line: Line, source: int = -1) -> None:
+        other = line.speaker if line.role == "human" and is_named(line.speaker) and line.speaker != self._user else ""
+        for fact in _facts(line.role, line.text):
+            if other and fact.owner[:1] == (ME,):
+                fact = replace(fact, owner=(other, *fact.owner[1:]))
+            if fact.forget:
+                self._forget(fact.rest)
+            else:
+                fact = self._resolve(fact, line.role)
+                self._add(Entry(fact, self.key(fact.owner), line.date, not fact.former, source, line.role == "ai"))
+
+    @property
+    def current(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.current]
+
+    def key(self, path: Path) -> str:
+        keys = self.keys(path, loosely=False)
+        return keys[-1] if keys else ""
+
+    def keys(self, path: Path, *, loosely: bool = True) -> list[str]:
+        """Everyone whom a path may mean. Loosely, "my pet" is also my dog, and "my sister" my older sister."""
+        if not path:
+            return []
+        found = [self._person(path[0])]
+        for noun in path[1:]:
+            step = _step(noun)
+            slots = [f"{owner}/{step}" for owner in found]
+            if loosely:
+                known = dict.fromkeys([*self.ties, *(entry.who for entry in self.entries)])
+                slots += [s for s in known if s.rpartition("/")[0] in found and s not in slots and _covers(step, s)]
+            names = [self._person(tie.fact.value) for slot in slots for tie in self.ties.get(slot, ()) if tie.current]
+            if step == "employer":
+                names += [fold(e.fact.value) for e in self.current if e.who in found and e.fact.relation == "employer"]
+            found = slots + names
+        return found
+
+    def _person(self, name: str) -> str:
+        return ME if name == ME or fold(name) in self._own_names else fold(name)
+
+    def name_of(self, key: str) -> str:
+        """The user's name, or the name of whoever has this key, as it was written."""
+        for entry in reversed(self.entries):
+            fact = entry.fact
+            if fact.relation == "name" and entry.current and not fact.negated and key == self._person(fact.value):
+                return fact.value
+            if key != ME and len(fact.owner) == 1 and fold(fact.owner[0]) == key:
+                return fact.owner[0]
+        return self._user if key == ME else ""
+
+    def antecedent(self, pronoun: str) -> tuple[Path, str] | None:
+        """The owner and topic that "she" or "it" stands for."""
+        for owner, topic in reversed(self._mentioned[-8:]):
+            key = self.key(owner)
+            slots = [key, *(s for s, ties in self.ties.items() if any(fold(t.fact.value) == key for t in ties))]
+            roles = {role(re.split("[/ ]", slot)[-1]) for slot in slots if "/" in slot}
+            if pronoun == "it":
+                if topic or roles & lx.PETS or not roles:
+                    return owner, topic
+            elif not topic and not roles & {"he": lx.WOMEN, "she": lx.MEN}.get(pronoun, frozenset()):
+                return owner, ""
+        return None
+
+    def _resolve(self, fact: Fact, speaker: str) -> Fact:
+        root = fact.owner[0] if fact.owner else ""
+        if root in ("he", "she", "they", "it"):
+            found = self.antecedent(root)
+            if root == "it" and not (fact.corrects or fact.relation or fact.topic or _is_specific(fact.rest)):
+                found = None
+            if found and (fact.relation == "name" or fact.topic) and found[1]:
+                found = (*(found[0] or (ME,)), found[1].removeprefix("the ")), ""
+            if found:
+                fact = replace(fact, owner=found[0] + fact.owner[1:], topic=fact.topic or found[1])
+                if fact.topic:
+                    fact = replace(fact, relation="", value="")
+            elif speaker == "note" and root != "it":
+                fact = replace(fact, owner=(ME, *fact.owner[1:]))
+            if fact.corrects and root == "it" and self.entries and (last := self.entries[-1].fact).relation:
+                value = fact.rest.removeprefix("in ")
+                return replace(last, rest=last.rest.replace(last.value, value), value=value, corrects=True)
+        if mention := _mention(fact):
+            self._mentioned.append(mention)
+        return fact
+
+    def _add(self, new: Entry) -> None:
+        fact = new.fact
+        tie = fact.relation == "name" and len(fact.owner) > 1
+        if tie:
+            new.who = f"{self.key(fact.owner[:-1])}/{_step(fact.owner[-1])}"
+        peers = [
+            entry for entry in self.entries if entry.who == new.who or (fact.topic and {entry.who, new.who} == {ME, ""})
+        ]
+        if new.by_ai and any(
+            _same(old.fact, fact) or (fact.relation and old.fact.relation == fact.relation and not old.by_ai)
+            for old in peers
+        ):
+            return
+        last = next((entry for entry in reversed(self.entries) if not entry.by_ai), None)
+        for old in peers:
+            if old.current and _replaces(fact, old.fact, just_said=old is last):
+                old.current = False
+                if _same(old.fact, fact) and not (fact.negated or fact.former or old.fact.negated):
+                    new.date = old.date or new.date
+                    self.entries.remove(old)
+        if fact.former and fact.negated:
+            new.current, new.fact = True, replace(fact, former=False)
+            if not fact.rest and fact.relation:
+                return
+        self.entries.append(new)
+        if fact.relation == "name" and new.current and not fact.negated:
+            if tie:
+                self.ties.setdefault(new.who, []).append(new)
+                self._rename(new.who, self._person(fact.value))
+            elif new.who == ME:
+                for name in (fold(fact.value), fold(fact.value).partition(" ")[0]):
+                    self._own_names.add(name)
+                    self._rename(name, ME)
+
+    def _rename(self, old: str, new: str) -> None:
+        """Give what was known of "my sister" to Ana, once she has a name."""
+        for entry in self.entries:
+            if entry.who.startswith(f"{old}/") or (entry.who == old and entry not in self.ties.get(old, ())):
+                entry.who = new + entry.who[len(old) :]
+        for slot in [slot for slot in self.ties if slot.startswith(f"{old}/")]:
+            self.ties.setdefault(new + slot[len(old) :], []).extend(self.ties.pop(slot))
+
+    def _forget(self, what: str) -> None:
+        for entry in self.meant_by(what):
+            entry.current = False
+            self.entries.remove(entry)
+
+    def meant_by(self, what: str) -> list[Entry]:
+        """The entries that "forget ..." refers to."""
+        if re.fullmatch(r"(?:everything|all)(?: (?:about me|you know.*|I .*|of it|my .*))?|me", what, re.I):
+            return list(self.entries)
+        if what.lower() in ("that", "it", "this"):
+            return [entry for entry in self.entries if not entry.by_ai][-1:]
+        what = re.sub(r"^(?:everything|all|anything) about ", "", what)
+        what = re.sub(r"^where I (live|work)$", lambda m: "my home" if m[1] == "live" else "my employer", what)
+        told = [fact for fact in parse(what) if fact.verb]
+        if told:
+            return [
+                e
+                for e in self.entries
+                for f in told[-1:]
+                if e.who == self.key(f.owner) and _same(e.fact, f, loosely=True)
+            ]
+        subject = read_subject(what)
+        keys, words = self.keys(subject.owner), set(stems(subject.topic))
+        relation = relation_named("home" if subject.topic == "address" else subject.topic)
+        found = [
+            entry
+            for entry in self.entries
+            if (entry.who in keys or not (keys and entry.who))
+            and ((relation and entry.fact.relation == relation) or words <= entry.fact.words)
+            and (words or entry.who in keys)
+        ]
+        words = set(stems(what))
+        mentions = [e for e in self.entries if words and words <= e.fact.words and e not in found]
+        return found + mentions if not (found and subject.topic) else found
+
+
+@lru_cache(maxsize=20_000)
+def _facts(speaker: str, text: str) -> tuple[Fact, ...]:
+    found: list[Fact] = []
+    for sentence in sentences(text):
+        if is_stock(sentence):
+            continue
+        if speaker == "ai":
+            if re.search(r"\b(?:I|[Mm]y|me)\b", sentence):
+                continue
+            sentence = re.sub(
+                r"\byou(?: are| were|'re|r)?\b", lambda m: _TO_THE_USER[m[0].lower()], sentence, flags=re.I
+            )
+            found += [fact for fact in parse(sentence) if fact.verb]
+        elif match := re.match(r"You are (?:talking|speaking|chatting) (?:to|with) ([^\W\d_a-z].*)", sentence):
+            found += parse(f"I am {match[1]}")
+        elif not _ABOUT_THE_AI.match(sentence) or re.match("you can", sentence, re.I):
+            found += [fact for fact in parse(sentence) if speaker == "human" or not fact.forget]
+    return tuple(found)
+
+
+@lru_cache(maxsize=5_000)
+def _step(noun: str) -> str:
+    *modifiers, head = fold(noun).split() or [""]
+    return " ".join([*modifiers, role(head) or head])
+
+
+def _covers(step: str, slot: str) -> bool:
+    *wanted, head = step.split() or [""]
+    *modifiers, other = slot.rpartition("/")[2].split() or [""]
+    akin = other == head or other in lx.ROLE_GROUPS.get(head, ()) or (other == "spouse" and head in ("wife", "husband"))
+    return akin and set(wanted) <= set(modifiers)
+
+
+def _is_specific(text: str) -> bool:
+    return bool(
+        NUMBER.search(text)
+        or TIME.search(text)
+        or kinds(text)
+        or not text.islower()
+        or re.match("(?:in|on|at|under) ", text)
+    )
+
+
+@lru_cache(maxsize=20_000)
+def _mention(fact: Fact) -> tuple[Path, str] | None:
+    """Whom or what a later pronoun would mean."""
+    if fact.topic or (fact.owner and fact.owner != (ME,)):
+        return ((fact.value,) if fact.relation == "name" and not fact.topic else fact.owner), fact.topic
+    if not fact.owner:
+        return None
+    for match in re.finditer(r"\b(?:my|an?) (?=((?:[\w-]+ ?){1,3}))", fact.rest):
+        if fact.relation != "job" and (noun := next(filter(role, match[1].split()), "")):
+            return (ME, noun), ""
+    if fact.relation:
+        return None
+    if (named := re.search(r"(?:^|with |to )([A-Z]\w+)", fact.rest)) and is_name(named[1]):
+        return (named[1],), ""
+    thing = re.match(r"(?:an?|my) (?:new )?(\w+)", fact.rest)
+    return ((ME,), thing[1]) if thing else None
+
+
+def _same(old: Fact, new: Fact, *, loosely: bool = False) -> bool:
+    if old.relation or new.relation:
+        a, b = set(stems(old.value)), set(stems(new.value))
+        return old.relation == new.relation and (a == b or (loosely and b <= a))
+    return new.words <= old.words if loosely else old.words == new.words and old.action == new.action
+
+
+@lru_cache(maxsize=20_000)
+def _shape(fact: Fact) -> tuple[object, ...]:
+    """Two facts of one shape compete: "the code is 1" and "the code is 2", but not "the car is red" and "is a Kia"."""
+    first = fact.rest.partition(" ")[0]
+    sort = "time" if TIME.search(fact.rest) else "number" if NUMBER.search(fact.rest) else ""
+    sort = sort or ("place" if first in lx.PREPOSITIONS else "colour" if "colour" in kinds(first) else "")
+    sort = sort or ("remark" if fact.rest.rpartition(" ")[2] in lx.STATES else "")
+    if "favourit" in fact.words or re.search(r"code|password|number|colou?r|\bid\b", fact.topic):
+        sort = ""
+    return frozenset(stems(fact.topic)), "be" if fact.action == "move" else fact.action, sort
+
+
+def _replaces(new: Fact, old: Fact, *, just_said: bool) -> bool:
+    if new.relation != old.relation:
+        return {new.relation, old.relation} == {"likes", "dislikes"} and stems(new.value) == stems(old.value)
+    if new.negated or new.former:
+        return _same(old, new, loosely=True) and (bool(new.relation) or old.action == new.action)
+    if _same(old, new):
+        return True
+    if new.relation == "name" and len(new.owner) > 1:
+        return not new.adds or new.corrects or role(new.owner[-1]) in lx.SOLE_ROLES
+    if new.relation:
+        return RELATIONS[new.relation].single or (new.corrects and just_said and not old.corrects)
+    if not new.verb or bool(new.topic) != bool(old.topic):
+        return False
+    if new.topic:
+        return _shape(new) == _shape(old)
+    if new.action != old.action:
+        return False
+    if new.corrects and just_said and not old.corrects:
+        return True
+    if is_past(new.verb) or is_past(old.verb):
+        return False
+    return lemma(new.verb) in ("drive", "weigh", "earn") or _without_numbers(new.words) == _without_numbers(old.words)
+
+
+def _without_numbers(words: Iterable[str]) -> set[str]:
+    return {word for word in words if not word[0].isdigit() and word not in lx.WEEKDAYS}

@@ -1,0 +1,206 @@
+"""Answer one question from what a prompt tells."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from memcourse.models.language import lexicon as lx
+from memcourse.models.language.facts import ME, RELATIONS, Fact, say
+from memcourse.models.language.knowledge import Entry, Knowledge
+from memcourse.models.language.relations import items
+from memcourse.models.language.search import Query, read_query, search
+from memcourse.models.language.timeline import about_time
+from memcourse.models.language.words import NUMBER, TIME, as_sentence, fold, is_past, kinds, listed, role, stem, stems
+
+_POLITE = re.compile(
+    r"^(?:(?:can|could|would|will|do) you (?:please |still |happen to )?(?:tell me|remind me|remember|recall|know|say|list)|"
+    r"(?:tell|remind|show|give) me|list|recall|name)(?: again| of| all(?: of)?)?[,:]? (?!about)|"
+    r"(?:,? (?:again|please|now|right now|these days|nowadays|currently|at the moment|so far|in total|earlier))+$",
+    re.I,
+)
+_ABOUT = re.compile(
+    r"(?:what (?:else )?(?:do|can|did|have) (?:you|I) (?:\w+ ){1,3}about|(?:can you )?tell me (?:\w+ ){0,3}about|describe|"
+    r"(?:do you (?:know|remember) )?(?:anything|everything) about|what you (?:know|remember) about|what about) (.+)|"
+    r"what (?:do you (?:know|remember)|have I told you|(?:did|have) we (?:talk|discuss)\w*(?: about)?)$|summari[sz]e.*|recap.*",
+    re.I,
+)
+_CLOSED_KINDS = frozenset(stems("colour breed"))
+_MOST = 12
+
+
+def reply_to(question: str, known: Knowledge) -> str | None:
+    """The answer, or None when the prompt does not hold it."""
+    question = _POLITE.sub("", question)
+    question = re.sub(
+        r"^(what|where|who|when)\b(.*?) did I (?:say|tell you|mention)(?: that)? (?!about)",
+        r"\1\2 does ",
+        question,
+        flags=re.I,
+    )
+    question = re.sub(r"^(what|who|how old) ((?:my|I) .*?) ?\b(is|are|was|am)$", r"\1 \3 \2", question, flags=re.I)
+    question = re.sub(r"^(?:if|whether) ", "do ", question)
+    if match := _ABOUT.fullmatch(question):
+        return _about(match[1] or "me", known)
+    if (timed := about_time(question, known)) is not None:
+        return timed or None
+    query = read_query(question, known)
+    first = question.partition(" ")[0].lower()
+    if question.lower().startswith("how many"):
+        return _count(query, known)
+    if first in lx.AUXILIARIES:
+        return _yes_or_no(query, known)
+    if query.relation == "name" and len(query.path) == 1 and query.path != (ME,):
+        return _about(query.path[0], known)
+    if companions := _companions(query, known):
+        return tell(companions)
+    if re.fullmatch(r"what (?:is|are) @", query.text, re.I) and query.path != (ME,):
+        return tell([entry for entry in known.current if entry.who in query.keys])
+    found = [entry for entry in search(query, known) if _fits(entry, query)]
+    if not found and re.search(r"\b(?:did|was|were)\b", question) and query.relation:
+        found = [entry for entry in search(query, known, history=True) if not entry.fact.negated][-1:]
+        return tell([replace(entry, fact=replace(entry.fact, former=True)) for entry in found])
+    if not found and re.fullmatch(r"where (?:is|are) @", query.text, re.I):
+        found = search(replace(query, relation="home"), known)
+    if query.kind:
+        of_kind = [entry for entry in found if query.kind & entry.fact.words]
+        sorts = query.kind & set(stems(" ".join(lx.KINDS)))
+        found = of_kind or [e for e in found if not (sorts and kinds(e.fact.rest)) and not query.kind & _CLOSED_KINDS]
+    if found and query.relation == "employer" and query.kind & set(stems("city town country")):
+        found += [e for e in known.current if e.fact.relation == "home" and e.who == fold(found[-1].fact.value)]
+    return tell(found, query, brief=not query.words)
+
+
+def _fits(entry: Entry, query: Query) -> bool:
+    """Whether a fact has the sort of detail that is asked for, and tells more than the question did."""
+    fact, asked = entry.fact, query.text.lower()
+    if fact.relation and query.relation:
+        return not fact.negated
+    if re.match(r"(?:when|what (?:time|day|date|month|year)|which (?:day|month|year))\b", asked):
+        return bool(TIME.search(fact.rest))
+    if asked.startswith("where"):
+        place = r"\b(?:in|at|on|to|from|under|behind|near|inside|by|beside|next|\w+stairs|outside)\b|[A-Z]"
+        return bool(re.search(place, re.sub(r"\b(?:in|on|at) (?=§|$)", "", TIME.sub("§", fact.rest))))
+    if re.match(r"how (?:much|long|tall|far|big|heavy)", asked):
+        return bool(NUMBER.search(fact.rest) or re.search(r"\b(?:an?|since) \w+", fact.rest))
+    if asked.startswith("why"):
+        return bool(re.search(r"\b(?:because|since|for|so|to)\b", fact.rest))
+    if fact.negated and " not " not in asked:
+        return False
+    return bool(fact.words - query.words) or not query.path
+
+
+def tell(entries: Sequence[Entry], query: Query | None = None, *, brief: bool = True) -> str | None:
+    """Say facts back to the user, with the values of one relation in one sentence."""
+    facts = [entry.fact for entry in entries[-_MOST:]]
+    if query and len(query.path) > 1 and len({entry.who for entry in entries}) == 1:
+        facts = [
+            replace(f, owner=query.path) if e.who in query.keys and f.relation != "name" else f
+            for f, e in zip(facts, entries[-_MOST:], strict=True)
+        ]
+    said = []
+    for _, group in groupby(
+        facts, lambda f: (f.owner, f.relation, f.negated) if f.relation and not RELATIONS[f.relation].single else id(f)
+    ):
+        first, *others = group
+        merged = replace(first, value=listed([fact.value for fact in (first, *others)]))
+        said.append(as_sentence(say(merged, brief=brief or bool(others))))
+    return " ".join(dict.fromkeys(said)) or None
+
+
+def _about(whom: str, known: Knowledge) -> str | None:
+    query = read_query("me" if whom.lower() == "myself" else whom, known)
+    words = query.words | query.mention
+    if query.relation not in ("", "name"):
+        return tell(search(query, known))
+    if query.keys == (ME,) and not query.words:
+        mine = [entry for entry in known.current if entry.who.partition("/")[0] == ME and entry.fact.verb]
+        return tell(sorted(mine, key=lambda entry: bool(entry.fact.relation)) if len(mine) > _MOST else mine)
+    found = [
+        entry
+        for entry in known.current
+        if (not query.words and entry.who in query.keys) or (words and words <= entry.fact.words)
+    ]
+    return tell(found, brief=False)
+
+
+def _companions(query: Query, known: Knowledge) -> list[Entry]:
+    """For "What pets do I have?": the ones that have names, and the ones that do not."""
+    noun = next(
+        (role(word) for word in query.text.split() if role(word) and stem(word) in query.kind | query.words), ""
+    )
+    if not noun or not query.path or not re.search(r"\b(?:have|has|own|got)\b", query.text):
+        return []
+    keys = known.keys((*query.path, noun))
+    group = {stem(member) for member in (noun, *lx.ROLE_GROUPS.get(noun, ()))}
+    had = [
+        e
+        for e in known.current
+        if e.who in query.keys
+        and e.fact.action in ("have", "own", "adopt", "get", "rescue", "buy")
+        and not e.fact.topic
+        and group & e.fact.words
+    ]
+    named = [tie for key in keys for tie in known.ties.get(key, ()) if tie.current]
+    named = [tie for tie in named if not any(tie.fact.value.lower() in e.fact.rest.lower() for e in had)]
+    return had + named or [entry for entry in known.current if entry.who in keys][:1]
+
+
+def _count(query: Query, known: Knowledge) -> str | None:
+    found = _companions(query, known) or search(query, known, history=query.relation in ("home", "employer", "job"))
+    found = [entry for entry in found if not entry.fact.negated]
+    nouns = query.kind | {stem(m) for word in query.text.split() for m in lx.ROLE_GROUPS.get(role(word), ())}
+    found = [entry for entry in found if nouns & entry.fact.words or entry.fact.relation] or found
+    if not found:
+        return None
+    if len(found) == 1 and NUMBER.search(TIME.sub("", found[0].fact.rest)):
+        return tell(found, brief=False)
+    total = 0
+    for entry in found:
+        parts = (
+            [entry.fact.value]
+            if entry.fact.relation
+            else items(re.sub(r"(?:called|named) (?:(?!and an? ).)*", "", entry.fact.rest))
+        )
+        for part in [part for part in parts if nouns & {*stems(part), *kinds(part)}] or parts:
+            words = stems(TIME.sub("", part))
+            total += int(words[0]) if words and words[0].isdecimal() and nouns & set(words) else 1
+    return f"I count {total}. {tell(found, brief=False)}"
+
+
+def _yes_or_no(query: Query, known: Knowledge) -> str | None:
+    if companions := _companions(query, known):
+        return f"{'No' if companions[-1].fact.negated else 'Yes'}. {tell(companions, brief=False)}"
+    found = search(query, known)
+    if not found and not query.relation:
+        found = [
+            e
+            for e in known.current
+            if e.fact.relation == "name"
+            and query.words
+            and query.words <= set(stems(say(e.fact)))
+            and query.mention <= e.fact.words
+        ]
+    if found and not query.words:
+        return f"{'No' if found[-1].fact.negated else 'Yes'}. {tell(found)}"
+    if exact := [
+        entry for entry in found if query.relation or query.words <= {*entry.fact.words, *stems(say(entry.fact))}
+    ]:
+        return f"{'No' if exact[-1].fact.negated else 'Yes'}. {tell(exact[-1:], brief=False)}"
+    opposite = {"likes": "dislikes", "dislikes": "likes"}.get(query.relation)
+    if opposite:
+        found = search(replace(query, relation=opposite), known)
+    elif query.relation and RELATIONS[query.relation].single:
+        found = [entry for entry in search(replace(query, words=frozenset()), known) if not entry.fact.negated]
+    else:
+        found = [e for e in known.current if e.who in (query.keys or ("",)) and _contradicts(e.fact, query)]
+    return f"No. {tell(found[-1:])}" if found else None
+
+
+def _contradicts(fact: Fact, query: Query) -> bool:
+    """Whether the fact gives another value for the very thing that is asked about."""
+    topic = set(stems(fact.topic))
+    if not topic or not topic < query.words or fact.action != "be" or is_past(fact.verb):
+        return fact.relation == "name" and "name" in query.text.split() and not fact.negated
+    guess = " ".join(word for word in query.text.split() if stem(word) not in topic)
+    return bool(kinds(guess) & kinds(fact.rest) or (NUMBER.search(guess) and NUMBER.search(fact.rest)))

@@ -1,0 +1,147 @@
+"""The three prompts of entity and graph memory: proper nouns, notes on one entity, and triples."""
+
+import re
+from dataclasses import replace
+
+from memcourse.models.language import lexicon as lx
+from memcourse.models.language.clauses import normalise, sentences, without_opener
+from memcourse.models.language.facts import ME, Fact, predicate, say
+from memcourse.models.language.knowledge import Entry, Knowledge
+from memcourse.models.language.parsing import parse
+from memcourse.models.language.relations import core, items
+from memcourse.models.language.transcript import Line, read
+from memcourse.models.language.words import as_sentence, fold, lemma, role, stems
+from memcourse.models.turns import Turn
+
+_EXTRACTION = re.compile(
+    r"Conversation history \(for reference only\):(.*)Last line of conversation \(for extraction\):\s*[^:\n]*:(.*)Output:",
+    re.S,
+)
+_NOTE = re.compile(
+    r"\(for context\):(.*)Entity to summarize:\n(.*?)\n\s*Existing summary of [^\n]*:\n(.*)Last line of conversation:\s*[^:\n]*:(.*)Updated summary:",
+    re.S,
+)
+_CAPITALISED = re.compile(
+    r"(?<![\w@.-])[^\W\d_a-z][\w&-]*(?:(?:(?<=Dr|Mr|Ms|St)\.)? (?:(?:of|de|da|van|von) )?[^\W\d_a-z][\w&-]*)*"
+)
+_NEW = -1
+_MOST_NOTES = 8
+
+
+def entity_task(prompt: str) -> str | None:
+    """The reply, if this is one of the three prompts."""
+    if prompt.rstrip().endswith("Updated summary:") and (match := _NOTE.search(prompt)):
+        return _note(*(part.strip() for part in match.groups()))
+    if prompt.rstrip().endswith("Output:") and (match := _EXTRACTION.search(prompt.rpartition("END OF EXAMPLE")[2])):
+        known, line = Knowledge(read([Turn("system", match[1])])), match[2].strip()
+        if "knowledge triples" in prompt:
+            return "<|>".join(f"({', '.join(triple)})" for triple in triples(line, known)) or "NONE"
+        return ", ".join(proper_nouns(line, known)) or "NONE"
+    return None
+
+
+def proper_nouns(line: str, known: Knowledge) -> list[str]:
+    found: list[str] = []
+    for sentence in sentences(line):
+        text, facts = without_opener(normalise(sentence)), parse(sentence)
+        subjects = [fact.owner[0] for fact in facts if fact.owner and fact.owner[0] != ME and fact.owner[0].istitle()]
+        for match in _CAPITALISED.finditer(text):
+            words = [word for word in match[0].split() if word != "I"]
+            first = fold(words[0]) if words else ""
+            # A capital that opens a sentence proves nothing, unless the word is the sentence's subject.
+            if match.start() == 0 and words and words[0] not in subjects:
+                ordinary = first in lx.STOP_WORDS or lemma(first) in lx.VERBS or first in ("remind", "describe", "let")
+                if ordinary or (
+                    len(words) == 1 and text != match[0] and not text[match.end() :].startswith((" and ", "'s"))
+                ):
+                    words = words[1:]
+            name = " ".join(words)
+            if (
+                name
+                and name[0].isupper()
+                and fold(name) not in lx.MONTHS | lx.WEEKDAYS | lx.STATES | {"ai"}
+                and not role(name)
+            ):
+                found.append(name)
+        if sentence.replace("I", "i")[1:].islower():
+            values = [f.value for f in facts if f.relation in ("name", "home", "origin", "employer") and f.value]
+            asked = re.findall(r"\b(?:does|about|who is|where is) (\w+)", text.lower()) if not facts else []
+            plain = [*subjects, *values, *asked]
+            found += [name.title() for name in plain if name.split()[0].lower() not in lx.STOP_WORDS]
+        if (pronoun := re.search(r"\b(she|her|he|his|him)\b", text, re.I)) and not found:
+            meant = known.antecedent("she" if pronoun[1].lower() in ("she", "her") else "he")
+            found += filter(None, [known.name_of(known.key(meant[0]))] if meant else [])
+    return list(dict.fromkeys(found))
+
+
+def told(line: str, known: Knowledge) -> list[Entry]:
+    """What one more line adds to what is known."""
+    before = set(known.entries)
+    known.learn(Line("human", line), _NEW)
+    return [entry for entry in known.entries if entry not in before and entry.fact.verb]
+
+
+def named(entry: Entry, known: Knowledge) -> Fact:
+    """The fact with its owner's name in place of "my sister", where the name is known."""
+    name = known.name_of(entry.who) if entry.who != ME and entry.fact.relation != "name" else ""
+    return replace(entry.fact, owner=(name,)) if name else entry.fact
+
+
+def _note(history: str, entity: str, existing: str, line: str) -> str:
+    known = Knowledge(read([Turn("system", history)]))
+    words = set(stems(entity))
+    news = told(line, known)
+    key = known.key((entity,))
+    about = [named(e, known) for e in news if e.who.partition("/")[0] == key or (words and words <= e.fact.words)]
+    if not about:
+        return existing
+    notes = Knowledge([Line("note", existing), *(Line("note", _noted(fact)) for fact in about)])
+    return " ".join(list(dict.fromkeys(_noted(entry.fact) for entry in notes.current))[-_MOST_NOTES:])
+
+
+def _noted(fact: Fact) -> str:
+    if fact.relation == "name" and len(fact.owner) > 1 and role(fact.owner[-1].split()[-1]) and not fact.negated:
+        return as_sentence(f"{fact.value} is {say(Fact(fact.owner), 'the human')}")
+    return as_sentence(say(fact, "the human", brief=fact.relation in ("job", "employer", "home")))
+
+
+def triples(line: str, known: Knowledge) -> list[tuple[str, str, str]]:
+    news = told(line, known)
+    user = known.name_of(ME) or "User"
+    found = []
+    for entry in news:
+        fact = named(entry, known)
+        owner = "'s ".join(user if part == ME else part for part in fact.owner)
+        if fact.relation == "name":
+            if len(fact.owner) == 1:
+                found.append(("User" if fact.owner == (ME,) else owner, "is called", fact.value))
+                continue
+            whose = known.name_of(known.key(fact.owner[:-1])) or owner.rpartition("'s ")[0]
+            # A graph is read from the subject, so the edge starts at the name that the sentence started with.
+            if fact.owner[0] == ME or not fact.rest.startswith("called"):
+                found.append((fact.value, f"is the {fact.owner[-1]} of", whose))
+            elif not any(other.fact.action in ("manage", "report", "marry", "supervise") for other in news):
+                found.append((whose, f"has {fact.owner[-1]}", fact.value))
+        elif fact.topic and owner and fact.action == "be" and not fact.negated:
+            found.append((owner, f"has {fact.topic}", fact.rest))
+        else:
+            start = f"{owner}'s {fact.topic}" if owner and fact.topic else owner or fact.topic.removeprefix("the ")
+            verb, value = _split(predicate(fact, user, brief=True))
+            found += [(start, verb, one) for one in (items(value) if value.istitle() or " and " in value else [value])]
+    # LangChain splits a triple at its commas.
+    cleaned = [(a.replace(",", ""), b.replace(",", ""), c.replace(",", "")) for a, b, c in found if a and b and c]
+    return list(dict.fromkeys(cleaned))
+
+
+def _split(said: str) -> tuple[str, str]:
+    """Cut "works at Acme" into the edge's label and its end."""
+    words = (core(said) or said).split()
+    cut = next((n for n, word in enumerate(words) if n and word[0].isupper() and words[n - 1] in lx.PREPOSITIONS), None)
+    if cut is None or cut > 5 or any(word[0].isupper() for word in words[:cut]):
+        cut = 3 if words[1:2] == ["not"] or words[:2] == ["used", "to"] else 1
+        if words[0] in lx.AUXILIARIES and len(words) > cut + 2 and words[cut + 1] in lx.PREPOSITIONS:
+            cut += 1
+        while cut < len(words) - 1 and words[cut] in lx.PREPOSITIONS | {"a", "an", "the"}:
+            cut += 1
+    cut = min(cut, len(words) - 1)
+    return " ".join(words[:cut]), " ".join(words[cut:])
