@@ -26,7 +26,7 @@ def is_dropping(name: str) -> bool:
 
 
 def strays_in_challenge(course: Course, folder: Path) -> Iterator[Finding]:
-    files = [path for path in _files(folder) if path.parent != folder / "mistakes" or path.suffix != ".py"]
+    files = [path for path in files_in(folder) if path.parent != folder / "mistakes" or path.suffix != ".py"]
     return _strays(course, folder, files, _CHALLENGE_FILES)
 
 
@@ -34,7 +34,7 @@ def strays_in_lesson(course: Course, lesson: Lesson) -> Iterator[Finding]:
     if lesson.quiz is None and (lesson.folder / "quiz.toml").exists():
         remedy = "Put `<!-- quiz -->` in lesson.md, or delete this file."
         yield complaint(lesson.folder / "quiz.toml", None, f"the lesson does not use its quiz. {remedy}")
-    yield from _strays(course, lesson.folder, list(_files(lesson.folder)), ("lesson.md", "quiz.toml"))
+    yield from _strays(course, lesson.folder, list(files_in(lesson.folder)), ("lesson.md", "quiz.toml"))
 
 
 def strays_at_top(course: Course) -> Iterator[Finding]:
@@ -67,7 +67,7 @@ def _loose(folder: Path) -> list[Path]:
     return [path for path in sorted(folder.iterdir()) if not path.is_dir() and not is_dropping(path.name)]
 
 
-def _files(folder: Path) -> Iterator[Path]:
+def files_in(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
         if not is_dropping(path.name):
-            yield from _files(path) if path.is_dir() else [path]
+            yield from files_in(path) if path.is_dir() else [path]

@@ -97,7 +97,7 @@ def _check_ids(course: Course, scope: Scope) -> Iterator[Finding]:
     folders = [course.lesson_folders[one] for one in scope.lessons]
     folders += [course.challenge_folders[one] for one in scope.challenges]
     owners: dict[str, list[tuple[str, Path, int | None]]] = {}
-    for name, kind, path, line in _ids(course):
+    for name, kind, path, line in ids_in(course):
         owners.setdefault(name.lower(), []).append((kind, path, line))
         if not ID.fullmatch(name) and (path in folders or path.parent in folders):
             yield complaint(path, line, f'"{name}" cannot be an id. Use small letters, digits and hyphens.')
@@ -107,7 +107,7 @@ def _check_ids(course: Course, scope: Scope) -> Iterator[Finding]:
                 yield complaint(path, line, f'"{name}" is already the id of the {kind} {first}. Rename one of them.')
 
 
-def _ids(course: Course) -> Iterator[tuple[str, str, Path, int | None]]:
+def ids_in(course: Course) -> Iterator[tuple[str, str, Path, int | None]]:
     for folder in sorted((course.root / "lessons").glob("[!._]*/")):
         yield lesson_id(folder), "lesson", folder, None
     for name, folder in course.challenge_folders.items():

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from memcourse.content.course import Course
 
 app = command_group("Write and check a course.")
+new = command_group("Start a course, a lesson or a challenge that passes the check as it is.")
+app.add_typer(new, name="new")
+
+Id = Annotated[str, typer.Argument(metavar="ID", help="Small letters, digits and hyphens.")]
 
 
 @app.command()
@@ -43,6 +47,59 @@ def check(
     print(f"\n{' and '.join(counts)} in {course.root}: {_counted(complaints or 'no', 'complaint')}.{unrun}")
     if complaints:
         raise typer.Exit(1)
+
+
+@new.command("course")
+def new_course(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    copy: Annotated[bool, typer.Option("--copy", help="Start from the bundled course, or from --course.")] = False,
+) -> None:
+    """Make a course with one lesson, quiz and challenge, or a copy of another course."""
+    from memcourse.authoring import scaffold
+    from memcourse.content.course import Course
+
+    if copy:
+        scaffold.copy_course(Course(course_root(context)), folder)
+    else:
+        scaffold.new_course(folder)
+    print(f"Made a course in {folder}. In that folder, run `memcourse author check`.")
+
+
+@new.command("lesson")
+def new_lesson(context: typer.Context, lesson_id: Id) -> None:
+    """Add a lesson with a quiz, after the last."""
+    from memcourse.authoring import scaffold
+
+    folder = scaffold.new_lesson(_own_course(context), lesson_id)
+    print(f"Made {folder}. Edit it, and run `memcourse author check {lesson_id}`.")
+
+
+@new.command("challenge")
+def new_challenge(
+    context: typer.Context,
+    challenge_id: Id,
+    lesson: Annotated[str | None, typer.Option(metavar="ID", help="Put it in this lesson, not the last.")] = None,
+) -> None:
+    """Add a challenge, at the end of a lesson."""
+    from memcourse.authoring import scaffold
+
+    folder, lesson_file = scaffold.new_challenge(_own_course(context), challenge_id, lesson)
+    print(f"Made {folder}, and put it at the end of {lesson_file}.")
+    print(f"Edit it, and run `memcourse author check {challenge_id}`.")
+
+
+def _own_course(context: typer.Context) -> "Course":
+    """Never the bundled course merely because no other was named."""
+    from memcourse.authoring.drafts import course_around
+    from memgrader.errors import InputError
+
+    if not course_root(context) and not course_around(Path.cwd()):
+        raise InputError(
+            f"{Path.cwd()}: not in a course. Go into one, name one with `memcourse --course DIR`, "
+            "or make one with `memcourse author new course DIR`."
+        )
+    return _course(context)
 
 
 def _course(context: typer.Context) -> "Course":
