@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 GENERATED_ID = "generated"
+GENERATED_NAME = "Fresh cases on random inputs"
 WITHHELD_ID = "withheld"
 
 

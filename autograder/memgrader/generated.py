@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from typing import Any
 
-from memgrader.challenge import GENERATED_ID, Case, Challenge
+from memgrader.challenge import GENERATED_ID, GENERATED_NAME, Case, Challenge
 from memgrader.errors import GraderError
 from memgrader.imports import job_for
 from memgrader.job import Cell, Ending, Runner
@@ -12,7 +12,6 @@ from memgrader.judge import author_function
 from memgrader.plain import to_plain
 
 PRACTICE_SEED = "practice"
-GENERATED_NAME = "Fresh cases on random inputs"
 
 
 def with_generated_cases(challenge: Challenge, runner: Runner, seed: str = PRACTICE_SEED) -> Challenge:

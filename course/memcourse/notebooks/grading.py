@@ -12,7 +12,7 @@ from memgrader.answer import Answer
 from memgrader.challenge import Challenge
 from memgrader.errors import GraderError, InputError
 from memgrader.generated import with_generated_cases
-from memgrader.grader import Grader
+from memgrader.grader import Grader, refusal
 from memgrader.job import Runner
 from memgrader.results import ItemResult, round_points
 
@@ -56,7 +56,7 @@ class Grading:
         return self._graders[challenge.id]
 
     def grade_answer(self, challenge: Challenge, answer: Answer) -> ItemResult:
-        return self.grader(challenge).grade(answer, self._runner)
+        return refusal(challenge, answer) if answer.problem else self.grader(challenge).grade(answer, self._runner)
 
     def grade_answers(self, answers: Answers) -> tuple[ItemResult, ...]:
         return tuple(item if isinstance(item, ItemResult) else self.grade_answer(*item) for item in answers.items)

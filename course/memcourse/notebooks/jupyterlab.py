@@ -15,7 +15,9 @@ def run_jupyterlab(root: Path, config: Path, *, url: str, port: int | None, brow
         f"--LabApp.default_url={url}",
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--ServerApp.log_level=WARN",
+        "--MappingKernelManager.transport_encryption=auto",
+        "--ServerApp.log_level=ERROR",  # the address is still printed
+        "--LabApp.log_level=ERROR",
         *([f"--port={port}"] if port is not None else []),
         *([] if browser else ["--no-browser"]),
         *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),

@@ -1,0 +1,79 @@
+import subprocess
+import sys
+
+import pytest
+
+from memcourse.content.course import Course
+from memcourse.student.overview import overview
+from memcourse.student.progress import ProgressStore
+from memgrader.errors import InputError
+from memgrader.results import ItemResult
+
+WRITER = """
+import sys
+from pathlib import Path
+from memcourse.student.progress import ProgressStore
+from memgrader.results import ItemResult
+for number in range(int(sys.argv[3])):
+    ProgressStore(Path(sys.argv[1])).record(ItemResult(f"{sys.argv[2]}{number}", "challenge", "", 5, 20, (), False))
+    print(number, flush=True)
+"""
+
+
+def result(score, item="summarize-memory", points=20):
+    return ItemResult(item, "challenge", "", score, points, (), score == points)
+
+
+def writer(folder, name, count):
+    return subprocess.Popen([sys.executable, "-c", WRITER, folder, name, str(count)], stdout=subprocess.PIPE)
+
+
+def test_the_best_score_is_kept_beside_the_last(tmp_path):
+    store = ProgressStore(tmp_path)
+    for score in (5, 20, 10):
+        store.record(result(score))
+    kept = store.read().scores["summarize-memory"]
+    assert (kept.best, kept.last, kept.complete) == (20, 10, True)
+
+
+def test_two_writers_at_once_lose_nothing(tmp_path):
+    for one in [writer(tmp_path, name, 40) for name in "ab"]:
+        one.communicate()
+    assert len(ProgressStore(tmp_path).read().scores) == 80
+
+
+def test_a_kill_in_mid_write_loses_nothing_that_was_recorded(tmp_path):
+    for round_ in range(1, 5):
+        with writer(tmp_path, f"{round_}-", 2000) as process:
+            recorded = [int(process.stdout.readline()) for _ in range(3 * round_)]
+            process.kill()
+        assert {f"{round_}-{number}" for number in recorded} <= ProgressStore(tmp_path).read().scores.keys()
+
+
+@pytest.mark.parametrize("name", ["progress.json", "progress-copy.json"])
+@pytest.mark.parametrize("damage", [b"", b'{"version": 1, "sco', b"[]", b'{"version": 1, "scores": 3}', b"\xff\x00"])
+def test_a_damaged_file_loses_nothing_and_is_kept_aside(tmp_path, name, damage):
+    store = ProgressStore(tmp_path)
+    store.record(result(15))
+    (tmp_path / name).write_bytes(damage)
+    store.record(result(3, "other"))
+    assert {item: score.best for item, score in store.read().scores.items()} == {"summarize-memory": 15, "other": 3}
+    assert [path.read_bytes() for path in tmp_path.glob("*.damaged")] == [damage]
+
+
+def test_a_later_format_is_refused_not_overwritten(tmp_path):
+    (tmp_path / "progress.json").write_text('{"version": 2}')
+    with pytest.raises(InputError, match="Upgrade memcourse"):
+        ProgressStore(tmp_path).record(result(1))
+    assert (tmp_path / "progress.json").read_text() == '{"version": 2}'
+
+
+def test_what_comes_next(tmp_path):
+    course, store = Course(), ProgressStore(tmp_path)
+    assert overview(course, store.read()).next.lesson.id == "why-memory"
+    store.record(result(20))
+    begun = overview(course, store.read()).next
+    assert (begun.lesson.id, begun.status, begun.to_do[-1]) == ("summary-memory", "1 of 4 passed", "the quiz")
+    for item, points in course.points(begun.lesson).items():
+        store.record(result(points, item, points))
+    assert overview(course, store.read()).next.lesson.id == "persistent-memory"
