@@ -3,6 +3,7 @@
 import math
 import os
 from hashlib import blake2b
+from typing import Any
 
 from langchain_core.embeddings import Embeddings
 
@@ -52,14 +53,17 @@ class MiniLMEmbeddings(Embeddings):
             from tokenizers import Tokenizer
         except ImportError:
             raise ModelError(
-                f"MiniLM needs the embeddings extra: run `pip install huggingface-hub onnxruntime tokenizers`, {_OR_LEXICAL}"
+                f"MiniLM needs the embeddings extra: run `pip install huggingface-hub onnxruntime "
+                f"tokenizers`, {_OR_LEXICAL}"
             ) from None
         try:
             weights = hf_hub_download(_MINILM, "onnx/model_quantized.onnx")
             vocabulary = hf_hub_download(_MINILM, "tokenizer.json")
         except Exception as error:
             raise ModelError(f"Cannot download {_MINILM}: check your connection, {_OR_LEXICAL}") from error
-        self._tokenizer = Tokenizer.from_file(vocabulary)
+        tokenizer: Any = Tokenizer.from_file(vocabulary)
+        # From tokenizers 1.0, only a compiled tokenizer encodes.
+        self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         self._session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
 
     def embed_documents(self, texts: list[str]) -> list[list[float]]:

@@ -55,7 +55,8 @@ def chat_model(**kwargs: Any) -> RecordingModel:
         package = import_module(f"langchain_{prefix}")
     except ImportError:
         raise ModelError(
-            f"{provider.title} needs the package langchain-{prefix}: run `pip install langchain-{prefix}`, {_OR_OFFLINE}"
+            f"{provider.title} needs the package langchain-{prefix}: run `pip install "
+            f"langchain-{prefix}`, {_OR_OFFLINE}"
         ) from None
     if provider.key and not (os.environ.get(provider.key, "").strip() or kwargs.get("api_key")):
         raise ModelError(f"{provider.title} needs a key: set {provider.key}, {_OR_OFFLINE}")

@@ -33,6 +33,7 @@ def count_tokens(text_or_messages: str | Iterable[Any]) -> int:
 
 
 def _message_tokens(message: Any) -> int:
+    content: Any
     calls = None
     if isinstance(message, str):
         content = message

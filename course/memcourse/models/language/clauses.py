@@ -30,29 +30,36 @@ _SPELLINGS = [
         (r"(?<![\w.@-])i(?![\w.@-])", "I"),
         (r"\b(?:the (?:user|human|customer)|^user|^human)'s\b", "my"),
         (
-            r"^(?:the )?(?:user|human)\b(?! (?:id|name|research|resources)\b)|^the customer\b(?! (?:id|number|service))",
+            r"^(?:the )?(?:user|human)\b(?! (?:id|name|research|resources)\b)|"
+            r"^the customer\b(?! (?:id|number|service))",
             "I",
         ),
         (r"\bthe (?:user|human)\b(?! (?:id|name|manual|guide|body)\b)|(?<=\bof )user$", "me"),
     )
 ]
 _OPENER = re.compile(
-    r"^(?:(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: there| again)?|oh|ok|okay|well|so|and|but|also|plus|btw|"
+    r"^(?:(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: there| again)?|oh|ok|okay|well|so|"
+    r"and|but|also|plus|btw|"
     r"by the way|anyway|fyi|yes|yeah|yep|sure|thanks|thank you|please|actually|sorry|wait|oops|correction|update|"
-    r"no(?=,| wait| I\b| my\b)|um|hmm|now|then|these days|nowadays|currently|honestly|in fact|unfortunately|sadly|lately|"
+    r"no(?=,| wait| I\b| my\b)|um|hmm|now|then|these days|nowadays|currently|honestly|in fact|"
+    r"unfortunately|sadly|lately|"
     r"(?:good|big|some|quick) (?:news|update|question|note)|guess what|for the record|just so you know|one more thing|"
     r"scratch that|I meant?|before I forget|in case it matters|as I said|great(?=[,!])|cool(?=[,!])|"
     r"(?:(?:can|could) you (?:please )?)?(?:remember|note|keep in mind|bear in mind|do not forget)"
-    r"(?: that| this(?=:)|(?=[:,]| my\b| I\b| the\b))|you should know(?: that)?|did I (?:mention|tell you)(?: that)?(?= I\b)|"
-    r"I (?:think|guess|believe|know|forgot to (?:say|mention)|should (?:say|mention))(?: that)?(?= (?:I|my|the|he|she)\b)|"
+    r"(?: that| this(?=:)|(?=[:,]| my\b| I\b| the\b))|you should know(?: that)?|did I (?:mention|"
+    r"tell you)(?: that)?(?= I\b)|"
+    r"I (?:think|guess|believe|know|forgot to (?:say|mention)|should (?:say|"
+    r"mention))(?: that)?(?= (?:I|my|the|he|she)\b)|"
     r"I (?:says?|said|mention(?:s|ed)?|state[sd]|notes?|shares?|explains?) that)(?![\w'-])[\s,:!—–-]*",
     re.I,
 )
 _JOINT = re.compile(r"(;\s+|\s[—–-]\s|—|,?\s+(?:and|but|so|though|although|while|whereas)\s+|,\s+|:\s+)")
 _ASKS = re.compile(
-    r"(?:(?:in|at|on|to|for) )?(?:what|which|who|whose|where|why|how)\b(?! an? )|when (?:is|was|are|were|do|does|did|will|am)\b|"
+    r"(?:(?:in|at|on|to|for) )?(?:what|which|who|whose|where|why|how)\b(?! an? )|when (?:is|was|are|"
+    r"were|do|does|did|will|am)\b|"
     r"(?:do|does|did|am|is|are|was|were|have|has|can|could|would|should|will) (?:I|you|we|my|the|he|she|they|there)\b|"
-    r"(?:tell|remind|show|give) me\b(?! to\b)|(?:list|describe|recall|summari[sz]e|recap|explain|recommend|suggest)\b(?! is\b)",
+    r"(?:tell|remind|show|give) me\b(?! to\b)|(?:list|describe|recall|summari[sz]e|recap|explain|"
+    r"recommend|suggest)\b(?! is\b)",
     re.I,
 )
 

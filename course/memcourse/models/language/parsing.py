@@ -21,14 +21,16 @@ _CORRECTS = re.compile(r"\b(?:actually|correction|I meant|instead|scratch that|s
 _NO_LONGER = re.compile(r"\bno longer\b|\bany ?more\b|\bany longer\b", re.I)
 _FORGET = re.compile(
     r"(?:(?:can|could|would) you (?:please )?|I want you to )?(?:forget|delete|erase|remove)"
-    r"(?: (?:that|about|the fact that|what I (?:said|told you) about|(?:the|your) memory (?:that|about|of)))* (.+?)[.!?]*$",
+    r"(?: (?:that|about|the fact that|what I (?:said|told you) about|(?:the|your) memory (?:that|"
+    r"about|of)))* (.+?)[.!?]*$",
     re.I,
 )
 _REWRITES = [
     (re.compile(pattern, re.I), replacement)
     for pattern, replacement in (
         (
-            r"^(?:(?:you can|just|people|everyone|friends|my friends|they) )?calls? me (?!at|on|back|when|if|later|tom+or)",
+            r"^(?:(?:you can|just|people|everyone|friends|my friends|they) )?calls? me (?!at|on|back|"
+            r"when|if|later|tom+or)",
             "my name is ",
         ),
         (r"^(?:the )?name is ", "my name is "),

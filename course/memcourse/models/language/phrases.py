@@ -58,7 +58,7 @@ def read_subject(phrase: str, *, lower_case: bool = False) -> Subject:
         ):
             return Subject((), first.lower() + phrase[len(first) :] if first.lower() in lx.DETERMINERS else phrase)
         owner = (head.title() if head.islower() else head,)
-    namings = []
+    namings: list[Fact] = []
     parts = tail.split("'s ") if tail else []
     for index, part in enumerate(parts):
         found = being(part, lower_case=lower_case)

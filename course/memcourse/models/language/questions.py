@@ -14,15 +14,18 @@ from memcourse.models.language.timeline import about_time
 from memcourse.models.language.words import NUMBER, TIME, as_sentence, fold, is_past, kinds, listed, role, stem, stems
 
 _POLITE = re.compile(
-    r"^(?:(?:can|could|would|will|do) you (?:please |still |happen to )?(?:tell me|remind me|remember|recall|know|say|list)|"
+    r"^(?:(?:can|could|would|will|do) you (?:please |still |happen to )?(?:tell me|remind me|"
+    r"remember|recall|know|say|list)|"
     r"(?:tell|remind|show|give) me|list|recall|name)(?: again| of| all(?: of)?)?[,:]? (?!about)|"
     r"(?:,? (?:again|please|now|right now|these days|nowadays|currently|at the moment|so far|in total|earlier))+$",
     re.I,
 )
 _ABOUT = re.compile(
-    r"(?:what (?:else )?(?:do|can|did|have) (?:you|I) (?:\w+ ){1,3}about|(?:can you )?tell me (?:\w+ ){0,3}about|describe|"
+    r"(?:what (?:else )?(?:do|can|did|have) (?:you|I) (?:\w+ ){1,3}about|"
+    r"(?:can you )?tell me (?:\w+ ){0,3}about|describe|"
     r"(?:do you (?:know|remember) )?(?:anything|everything) about|what you (?:know|remember) about|what about) (.+)|"
-    r"what (?:do you (?:know|remember)|have I told you|(?:did|have) we (?:talk|discuss)\w*(?: about)?)$|summari[sz]e.*|recap.*",
+    r"what (?:do you (?:know|remember)|have I told you|(?:did|have) we (?:talk|"
+    r"discuss)\w*(?: about)?)$|summari[sz]e.*|recap.*",
     re.I,
 )
 _CLOSED_KINDS = frozenset(stems("colour breed"))

@@ -17,14 +17,16 @@ _PATTERNS = [
         ("name", r"(?:be (?:called|named|known as)|go by)"),
         (
             "home",
-            r"(?:live|reside|settle|be based|be located|be headquartered|be settled)(?: \w+| with [\w ]+?)?? (?:in|at|on)",
+            r"(?:live|reside|settle|be based|be located|be headquartered|be settled)(?: \w+|"
+            r" with [\w ]+?)?? (?:in|at|on)",
         ),
         ("home", r"(?:move|relocate|emigrate)(?: back| house| over| from [\w ]+?| with [\w ]+?)? to"),
         ("origin", r"(?:(?:be|come|hail)(?: originally)? from|grow up in)"),
         ("birthday", r"(?:be born on|have a birthday on)"),
         (
             "job",
-            rf"(?:(?:{_WORK}|retrain|qualify|make a living|earn a living)(?: \w+time)? as|be promoted to|get promoted to)",
+            rf"(?:(?:{_WORK}|retrain|qualify|make a living|earn a living)(?: \w+time)? as|"
+            rf"be promoted to|get promoted to)",
         ),
         ("employer", rf"{_WORK}(?: remotely| [\w-]+time)? (?:at|for|with(?= (?-i:[A-Z])\w+ (?:Ltd|Inc)))"),
         ("employer", r"(?:be employed by|be hired by|get hired (?:by|at)|start at|teach at|join(?= (?-i:[A-Z])))"),
@@ -40,7 +42,8 @@ _PATTERNS = [
 ]
 _ADJUNCT = re.compile(
     r"(?:,? (?:because|since|when|which|where|who|with|after|before|until|last|next|this|every|now|these days|nowadays|"
-    r"too|as well|anymore|any more|any longer|instead|though|again|recently|yesterday|today|currently|a lot|very much|so much|"
+    r"too|as well|anymore|any more|any longer|instead|though|again|recently|yesterday|today|"
+    r"currently|a lot|very much|so much|"
     r"at the moment|right now|by the way|actually|originally|really|please|(?:a few |a couple of |\w+ )\w+ ago|"
     r"(?:in|on|at) (?:the )?(?:\d|weekends?|mornings?|evenings?)\w*|"
     rf"(?:in|on) (?:{'|'.join(sorted(lx.MONTHS | lx.WEEKDAYS))})s?)(?![\w-])|,? not | \(| [—–-] ).*",
@@ -112,6 +115,8 @@ def _related(fact: Fact, relation: str, text: str) -> list[Fact]:
             return [replace(fact, relation=relation, value=value)]
         return [replace(fact, rest=fact.rest.replace(value, one), relation=relation, value=one) for one in values]
     more: list[Fact] = []
+    if relation == "job":
+        value = re.sub(r"(?<=\w{3}) \w+ing (?:(?=(?:at|for) )|(?:on|with) .*|in [a-z].*)", " ", value).strip()
     if relation == "job" and (
         match := re.fullmatch(r"(.+?) (at|for|in|from|based in|living in) (?!a living)(.+)", value)
     ):
@@ -164,7 +169,9 @@ def _description(fact: Fact, verb: str, rest: str, lower_case: bool) -> list[Fac
     if len(other.owner) > 1 and not other.topic and len(fact.owner) == 1 and fact.owner != (ME,):
         link = naming(other.owner, fact.owner[0], adds=True)
         return [replace(link, rest=value, negated=fact.negated, former=fact.former)]
-    if match := re.match(r"(?:an?|the(?= .* at )) (.+?)(?= (?:at|for|in|from|based|living|by|and|of)\b|,|$)", value):
+    if match := re.match(
+        r"(?:an?|the(?= .* at )) (.+?)(?= (?:at|for|in|from|based|by|and|of|\w+ing (?:on|in|at|with|for))\b|,|$)", value
+    ):
         pet = role(fact.owner[-1]) in lx.PETS
         return _related(fact, "job", rest) if is_occupation(match[1]) and not pet else []
     if len(fact.owner) == 1 and fact.owner != (ME,):

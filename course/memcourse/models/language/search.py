@@ -15,42 +15,53 @@ _CUES = [
     for relation, pattern in (
         (
             "name",
-            r"@ (?:first |full )?names?$|@ (?:called|named)$|^who (?:is|are|am|was) @$|names? of @$|call @$|^@$|@ go by",
+            r"@ (?:first |full )?names?$|@ (?:called|named)$|^who (?:is|are|am|was) @$|names? of @$|"
+            r"call @$|^@$|@ go by",
         ),
         ("age", r"how old|@ age$|what age"),
         ("birthday", r"birthday$|date of birth|^when (?:was|were) @ born"),
         ("origin", r"(?:come |@ |originally )from$|home ?town|gr[eo]w up"),
         (
             "job",
-            r"^what (?:do|does|did) @ do(?: for (?:a living|work|a job))?$|(?<!start my )\b(?:job|occupation|profession|career)(?: title)?\b|work(?:ing)? as|line of work|kind of work|@ role$|earn a living|make a living",
+            r"^what (?:do|does|did) @ do(?: for (?:a living|work|a job))?$|(?<!start my )\b(?:job|"
+            r"occupation|profession|career)(?: title)?\b|work(?:ing)? as|line of work|kind of work|"
+            r"@ role$|earn a living|make a living",
         ),
         (
             "employer",
-            r"(?:^(?:where|who)|company|firm|organi[sz]ation|city|town|country|hospital|school).*\bwork(?:s|ing|ed)?\b(?! with| on| out)|\bwork(?:s|ed|ing)? (?:at|for)\b|employer|workplace|employs|@ company$",
+            r"(?:^(?:where|who)|company|firm|organi[sz]ation|city|town|country|hospital|"
+            r"school).*\bwork(?:s|ing|ed)?\b(?! with| on| out)|\bwork(?:s|ed|ing)? (?:at|for)\b|"
+            r"employer|workplace|employs|@ company$",
         ),
         (
             "home",
-            r"\b(?:live[sd]?|living|reside|based|located)\b(?! with)|^(?:where|wh\w+ (?:city|town)).*\b(?:move[d]?|relocate)\b|@ (?:current |home )?(?:city|town|location|home|address)$|^wh\w+ (?:city|town) (?:is|am|are) @(?: in)?$",
+            r"\b(?:live[sd]?|living|reside|based|located)\b(?! with)|^(?:where|wh\w+ (?:city|"
+            r"town)).*\b(?:move[d]?|relocate)\b|@ (?:current |home )?(?:city|town|location|home|"
+            r"address)$|^wh\w+ (?:city|town) (?:is|am|are) @(?: in)?$",
         ),
         ("allergy", r"\ballerg\w+"),
         ("diet", r"\bdiet(?:ary \w+)?\b"),
         ("dislikes", r"\b(?:not (?:@ )?(?:like|enjoy|stand)|dislikes?|hates?)\b"),
         (
             "likes",
-            r"(?<!would @ )\b(?:likes?|loves?|enjoys?|hobby|hobbies|interests|interested|fan|for fun)\b(?: doing| to do)?|@ into$",
+            r"(?<!would @ )\b(?:likes?|loves?|enjoys?|hobby|hobbies|interests|interested|fan|"
+            r"for fun)\b(?: doing| to do)?|@ into$",
         ),
     )
 ]
+_AUXILIARY = "|".join(sorted(lx.AUXILIARIES))
 _ASKED_KIND = re.compile(
-    r"\b(?:what|which|how many)(?: (?:kind|sort|type)s? of)? ((?:[\w-]+ ){1,3}?)(?:of .*? )?(?=(?:%s)\b)"
-    % "|".join(sorted(lx.AUXILIARIES)),
+    r"\b(?:what|which|how many)(?: (?:kind|sort|type)s? of)? ((?:[\w-]+ ){1,3}?)(?:of .*? )?"
+    rf"(?=(?:{_AUXILIARY})\b)",
     re.I,
 )
 _FILLERS = frozenset(
     stems(
-        "say said tell told mention remember know current total altogether different get go called name use happen long often ago want like one"
+        "say said tell told mention remember know current total altogether different get go called "
+        "name use happen long often ago want like one"
     )
 )
+_JOURNEYS = frozenset(stems("go travel fly trip flight holiday visit"))
 
 
 @dataclass(frozen=True)
@@ -75,6 +86,7 @@ def read_query(question: str, known: Knowledge) -> Query:
     tokens = question.replace("I's", "my").replace(",", " ").split()
     path, start, end, topic = _subject(tokens, known)
     text = " ".join([*tokens[:start], "@", *topic.split(), *tokens[end:]] if path or topic else tokens)
+    text = re.sub(r"\b(e-?mail) address|\b(phone|mobile) number", lambda match: match[1] or match[2], text)
     relation, left = "", text
     for name, cue in _CUES:
         if match := cue.search(text):
@@ -175,11 +187,18 @@ def search(query: Query, known: Knowledge, *, history: bool = False) -> list[Ent
             return found
         return [e for e in own if "favourit" in e.fact.words and _has(e, query.words | query.kind)]
     if query.path == (ME,):
-        own = [entry for entry in pool if entry.who in (ME, "")]
+        # "Rent is 900" reads like a fact about someone called Rent.
+        own = [entry for entry in pool if entry.who in (ME, "") or f"@ {entry.who}" in query.text]
     words = query.words or query.kind
     for wanted in (words, words - _FILLERS):
         if found := _closest([entry for entry in own if wanted and _has(entry, wanted)], wanted | query.kind):
             return found
+    if len(query.kind) > 1 and (found := [e for e in own if set(stems(e.fact.topic)) == query.kind]):
+        return found
+    if re.search(r"@ (?:going|travel+ing|flying)\b", query.text):
+        trips = [e for e in own if e.fact.words & _JOURNEYS and _has(e, words - _JOURNEYS)]
+        if trips:
+            return trips
     if not words - _FILLERS and query.path and query.path != (ME,):
         return own if query.kind else []
     if query.kind and not query.words - _FILLERS:

@@ -27,7 +27,8 @@ _COURTESIES = {
 }
 ABOUT_ITSELF = {
     r"how are you|how is it going|what is up": "I'm well, thanks.",
-    r"who are you|what are you$|what is your name|what can you do": "I'm a rule-based model that answers from its prompt.",
+    r"who are you|what are you$|what is your name|what can you do": "I'm a rule-based model that "
+    r"answers from its prompt.",
 }
 FORGOTTEN = "All right, I'll leave that out."
 NO_NEWS = "The human and the AI made small talk."

@@ -18,7 +18,8 @@ _ROLES = {
         r"ai|assistant(?: response)?|bot|chatbot|agent|you|model|facilitator|tutor|answer|a|response|support"
     ),
     "note": re.compile(
-        r"system|tool|on .+|.*\b(?:summary|context|notes?|memory|memories|facts?|history|profile|know|about|far|date)\b.*"
+        r"system|tool|on .+|.*\b(?:summary|context|notes?|memory|memories|facts?|history|profile|"
+        r"know|about|far|date)\b.*"
     ),
 }
 _LABEL = re.compile(r"([^\W\d_][\w #'.-]{0,45}?)\s*:(?:\s+|$)(.*)")

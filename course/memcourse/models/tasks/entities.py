@@ -14,11 +14,13 @@ from memcourse.models.language.words import as_sentence, fold, lemma, role, stem
 from memcourse.models.turns import Turn
 
 _EXTRACTION = re.compile(
-    r"Conversation history \(for reference only\):(.*)Last line of conversation \(for extraction\):\s*[^:\n]*:(.*)Output:",
+    r"Conversation history \(for reference only\):(.*)Last line of conversation \(for "
+    r"extraction\):\s*[^:\n]*:(.*)Output:",
     re.S,
 )
 _NOTE = re.compile(
-    r"\(for context\):(.*)Entity to summarize:\n(.*?)\n\s*Existing summary of [^\n]*:\n(.*)Last line of conversation:\s*[^:\n]*:(.*)Updated summary:",
+    r"\(for context\):(.*)Entity to summarize:\n(.*?)\n\s*Existing summary of [^\n]*:\n(.*)Last line "
+    r"of conversation:\s*[^:\n]*:(.*)Updated summary:",
     re.S,
 )
 _CAPITALISED = re.compile(

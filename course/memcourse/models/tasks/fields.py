@@ -11,7 +11,10 @@ from memcourse.models.language.relations import core, items
 from memcourse.models.language.words import TIME, as_sentence, role, stem, stems
 
 Schema = Mapping[str, Any]
-_TROUBLE = r"(?i)\b(?:broken?|damaged|late|missing|wrong|never|not|\w+n't|cracked|fail\w*|lost|delayed|stuck|crash\w*|twice|error|faulty|leak\w*)\b"
+_TROUBLE = (
+    r"(?i)\b(?:broken?|damaged|late|missing|wrong|never|not|\w+n't|cracked|fail\w*|lost|delayed|stuck|"
+    r"crash\w*|twice|error|faulty|leak\w*)\b"
+)
 _SUCCESS = r"(?i)(?<!not )(?<!n't )\b(?:resolved|fixed|solved|sorted|worked|works now|refunded|helped|makes sense)\b"
 # Fields that hold a whole sentence: the first one that matches.
 _SENTENCES = {
@@ -43,7 +46,9 @@ def fill(fields: Schema, known: Knowledge, said: list[str], replies: list[str], 
             )
         else:
             noun = name.replace("_", " ").lower()
-            found = told_values(noun, schema, known, who) or _from_text(noun, schema, said, replies)
+            found = (
+                _codes(noun, said) or told_values(noun, schema, known, who) or _from_text(noun, schema, said, replies)
+            )
             value = _typed(found, schema, said)
         if value is not None:
             record[name] = value
@@ -57,9 +62,8 @@ def told_values(noun: str, schema: Schema, known: Knowledge, who: str = ME, *, d
     relation = relation_named(noun)
     if not relation and (kin := next(filter(role, noun.split()), "")):
         keys = known.keys((ME, kin))
-        if rest := relation_named(noun.partition(" ")[2]):
-            if rest != "name":
-                return [e.fact.value for e in entries if e.who in keys and e.fact.relation == rest]
+        if (rest := relation_named(noun.partition(" ")[2])) not in ("", "name"):
+            return [e.fact.value for e in entries if e.who in keys and e.fact.relation == rest]
         names = [e.fact.value for e in entries if e.who in keys and e.fact.relation == "name"]
         had = [w for f in own if f.action in ("have", "adopt") for w in f.rest.split() if role(w) in PETS]
         return names or (had if role(kin) == "pet" else [])
@@ -75,10 +79,13 @@ def told_values(noun: str, schema: Schema, known: Knowledge, who: str = ME, *, d
     if re.fullmatch("notes?|facts?|details?|content|memory|info", noun):
         return [note(e.fact) for e in entries if e.who == who]
     words = set(stems(noun))
+    coded = bool(words & {"id", "number"})
     words = words - _GENERAL or words
     if who == ME:
         own += [entry.fact for entry in entries if not entry.who]
     found = [core(re.sub("^(?:in|on|at) ", "", f.rest)) for f in own if words and words <= set(stems(f.topic))]
+    if coded:
+        return [value for value in found if re.search(r"\d", value)]
     found = found or [
         f.value or core(f.rest) for f in own if not f.topic and words and words <= f.words and not _has_code(f)
     ]
@@ -95,6 +102,17 @@ def _has_code(fact: Fact) -> bool:
     return bool(re.search(r"\d{3}|[A-Z]-?\d", fact.rest))
 
 
+def _codes(noun: str, said: list[str]) -> list[str]:
+    """For a field such as `order_id`, the codes in "order A-17" or "orders 5 and 6"."""
+    match = re.fullmatch(r"(\w+) (?:id|no|reference)s?|(order|ticket|booking|invoice) numbers?", noun)
+    if not match:
+        return []
+    code = r"#?([A-Za-z]*-?\d[\w-]*)"
+    lead = rf"(?i)\b{match[1] or match[2]}s?(?: (?:id|number|no\.?|reference|is|are|was))*:? "
+    runs = re.findall(rf"{lead}((?:{code}(?:,? and |, |\b))+)", " ".join(said))
+    return [found for run, _ in runs for found in re.findall(code, run)]
+
+
 def _from_text(noun: str, schema: Schema, said: list[str], replies: list[str]) -> list[str]:
     text = " ".join(said)
     if schema.get("type") == "boolean":
@@ -102,12 +120,6 @@ def _from_text(noun: str, schema: Schema, said: list[str], replies: list[str]) -
             return ["yes"] if re.search(_SUCCESS, text) else []
         mention = [s for s in said if stems(noun) and set(stems(noun)) - {"want"} <= set(stems(s))]
         return ["no" if re.search(r"(?i)n't\b|\b(?:not?|never|stop)\b", s) else "yes" for s in mention]
-    if match := re.fullmatch(r"(\w+) (?:id|number|no|code|reference)s?", noun):
-        code = r"#?([A-Za-z]*-?\d[\w-]*)"
-        runs = re.findall(
-            rf"(?i)\b{match[1]}s?(?: (?:id|number|no\.?|code|is|are|was))*:? ((?:{code}(?:,? and |, )?)+)", text
-        )
-        return [found for run, _ in runs for found in re.findall(code, run)]
     if "mail" in noun or "contact" in noun:
         return re.findall(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", text) or (
             re.findall(r"(?i)\b(email|text|phone) me\b", text) if "contact" in noun else []

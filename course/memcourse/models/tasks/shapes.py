@@ -14,8 +14,10 @@ from memcourse.models.tasks.fields import blank, fill
 from memcourse.models.turns import Turn
 
 _ASKS_FOR_SHAPE = re.compile(
-    r"(?i)\b(?:respon[ds]\w*|reply|answer|return|output|use)\b[^{}]{0,90}\b(?:json|format|shape|structure|schema)\b[^{}]{0,160}$"
-    r"|\b(?:json (?:format|shape|structure|only)|format)\W*$|\b(?:respond|reply|answer) (?:only )?(?:with|as|like this)\W*$"
+    r"(?i)\b(?:respon[ds]\w*|reply|answer|return|output|use)\b[^{}]{0,90}\b(?:json|format|shape|"
+    r"structure|schema)\b[^{}]{0,160}$"
+    r"|\b(?:json (?:format|shape|structure|only)|format)\W*$|\b(?:respond|reply|"
+    r"answer) (?:only )?(?:with|as|like this)\W*$"
 )
 _REPLY_FIELDS = ("response_text", "reply", "message", "response", "answer", "text", "content", "say", "output")
 
