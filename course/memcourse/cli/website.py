@@ -1,5 +1,72 @@
-"""Build the course site."""
+"""The commands for the course site."""
 
-from memcourse.cli.options import command_group
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from memcourse.cli.options import NoBrowser, Port, command_group, course_root
 
 app = command_group("Build the course site.")
+
+Solutions = Annotated[
+    bool | None,
+    typer.Option(
+        "--solutions/--no-solutions",
+        help="Put solutions and hidden cases in the site's files. By default, only for the bundled course.",
+        show_default=False,
+    ),
+]
+
+
+@app.command()
+def build(
+    context: typer.Context,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write it.")] = Path("public"),
+    solutions: Solutions = None,
+    url: Annotated[str | None, typer.Option(help="Where it will be published, for its 404 page and site map.")] = None,
+) -> None:
+    """Build the static site: lessons with their outputs, quizzes, and challenges that run in the browser."""
+    _build(context, output, solutions, url)
+    print(f"The site is in {output}. To see it: memcourse site serve {output}")
+
+
+@app.command()
+def serve(
+    context: typer.Context,
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="A site that is built. By default, a fresh build.")
+    ] = None,
+    solutions: Solutions = None,
+    port: Port = None,
+    no_browser: NoBrowser = False,
+) -> None:
+    """Show the site on this machine."""
+    import tempfile
+    import webbrowser
+    from contextlib import suppress
+
+    from memcourse.website.destination import MANIFEST
+    from memcourse.website.serving import address_of, open_server
+    from memgrader.errors import InputError
+
+    if folder is not None and solutions is not None:
+        raise typer.BadParameter("a site that is built cannot be changed here. Leave out DIR, or build it again.")
+    if folder is not None and not (folder / MANIFEST).is_file():
+        raise InputError(f"{folder}: no site is built there. Run `memcourse site build -o {folder}` first.")
+    # A preview has a folder of its own, so that it cannot put solutions into one that is about to be published.
+    with tempfile.TemporaryDirectory(prefix="memcourse-") as new, open_server(folder or Path(new), port) as server:
+        if folder is None:
+            _build(context, Path(new), solutions, None)
+        print(f"The site is at {address_of(server)} (press Ctrl-C to stop).", flush=True)
+        if not no_browser:
+            webbrowser.open(address_of(server))
+        with suppress(KeyboardInterrupt):
+            server.serve_forever()
+
+
+def _build(context: typer.Context, folder: Path, solutions: bool | None, url: str | None) -> None:
+    from memcourse.content.course import Course
+    from memcourse.website.building import build_site
+
+    build_site(Course(course_root(context)), folder, solutions=solutions, url=url, tell=typer.echo)

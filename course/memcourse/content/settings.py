@@ -9,12 +9,31 @@ from memgrader.loading import check_version, read_toml
 FORMAT_VERSION = 1
 
 
+class Highlight(Settings):
+    title: str
+    text: str
+
+
+class SiteSettings(Settings):
+    """The words of the course site's own pages. All but `showcase` are Markdown."""
+
+    headline: str = ""
+    pitch: str = ""
+    showcase: str = ""
+    """Python whose output stands beside the headline."""
+    showcase_caption: str = ""
+    highlights: tuple[Highlight, ...] = ()
+    install: str = ""
+    """How to get the course and open it in JupyterLab."""
+
+
 class CourseSettings(Settings):
     version: int = FORMAT_VERSION
     title: str
     description: str = ""
     hide_warnings: tuple[re.Pattern[str], ...] = ()
     """Warnings to keep out of notebooks: patterns, searched for in `Category: message`."""
+    site: SiteSettings | None = None
 
 
 def load_settings(root: Path) -> CourseSettings:

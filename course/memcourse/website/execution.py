@@ -1,0 +1,128 @@
+"""Runs the code that the site shows, on all cores, and caches its outputs."""
+
+import hashlib
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import memcourse
+import memgrader
+from memcourse.content.course import Course
+from memcourse.content.lesson import Lesson
+from memcourse.files import write_json
+from memcourse.notebooks.building import Json, code_cell, lesson_notebook, notebook
+from memcourse.website.cache import cache_folder
+from memgrader.errors import InputError
+
+Outputs = list[list[Json]]
+"""For each cell, its outputs as nbformat writes them."""
+
+_CACHE_VERSION = 1
+_WITHOUT_EFFECT = ("MEMCOURSE_MODEL", "MEMCOURSE_COURSE", "MEMCOURSE_DATA", "MEMCOURSE_CACHE")
+
+
+@dataclass(frozen=True)
+class Script:
+    """Cells to run in one kernel, after the set-up cell of `lesson`."""
+
+    origin: Path
+    lesson: Lesson
+    cells: tuple[str, ...]
+
+
+def outputs_of(course: Course, scripts: Sequence[Script], tell: Callable[[str], None]) -> dict[Path, Outputs]:
+    """By each script's origin. A cell that raises stops the build."""
+    folder, surroundings = cache_folder("outputs"), _surroundings(course)
+    found: dict[Path, Outputs] = {}
+    missing: dict[Path, Script] = {}
+    for script in scripts:
+        path = folder / f"{_key(course, script, surroundings)}.json"
+        try:
+            found[script.origin] = json.loads(path.read_bytes()) if script.cells else []
+        except (OSError, ValueError):
+            missing[path] = script
+
+    def run(path: Path) -> Script:
+        script = missing[path]
+        found[script.origin] = _execute(course, script)
+        write_json(path, found[script.origin], durable=False)
+        return script
+
+    if missing:
+        tell(f"Running {len(missing)} of {len(scripts)} pages' code; the rest is cached.")
+    pool = ThreadPoolExecutor(_cores())
+    try:
+        for number, done in enumerate(as_completed([pool.submit(run, path) for path in missing]), 1):
+            origin = done.result().origin
+            tell(f"  [{number}/{len(missing)}] {origin.parent.name}/{origin.name}")
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return found
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _execute(course: Course, script: Script) -> Outputs:
+    from nbclient.exceptions import CellTimeoutError, DeadKernelError
+
+    from memcourse.notebooks.executing import execute
+
+    set_up = next(cell for cell in lesson_notebook(course, script.lesson)["cells"] if cell["cell_type"] == "code")
+    cells = [set_up, *(code_cell(f"cell-{number}", source) for number, source in enumerate(script.cells))]
+    try:
+        ran = execute(course, notebook(cells, {"lesson": script.lesson.id}))
+    except (CellTimeoutError, DeadKernelError) as error:
+        raise InputError(f"{script.origin}: its code did not finish. Correct the cell.\n{error}") from None
+    for cell in ran.cells:
+        for output in cell.outputs:
+            if output.output_type == "error":
+                raise InputError(
+                    f"{script.origin}: the cell that begins `{cell.source.strip().splitlines()[0]}` raised "
+                    f"{output.ename}: {output.evalue}. Correct it; on the site it cannot rely on a challenge's answer."
+                )
+    return [cell.outputs for cell in ran.cells[1:]]
+
+
+def _key(course: Course, script: Script, surroundings: str) -> str:
+    """Prose and quizzes are left out, so that editing them runs nothing."""
+    lesson = script.lesson
+    folders = [lesson.folder, *(course.challenge_folders[one] for one in lesson.challenge_ids)]
+    files = [path for path in _files(folders) if path.name not in ("lesson.md", "quiz.toml", "prompt.md")]
+    return _digest([_CACHE_VERSION, surroundings, lesson.id, script.cells], files)
+
+
+def _surroundings(course: Course) -> str:
+    """All that lessons share: Python, the installed packages, our own code and the course's settings."""
+    ours = [Path(package.__file__ or "").parent for package in (memcourse, memgrader)]
+    code = [path for path in _files(ours) if Path(__file__).parent not in path.parents]
+    shared = [path for path in sorted(course.root.glob("lessons/*")) if path.is_file() and path.suffix != ".md"]
+    variables = {
+        name: value
+        for name, value in sorted(os.environ.items())
+        if name.startswith(("MEMCOURSE_", "MPL")) and name not in _WITHOUT_EFFECT
+    }
+    return _digest([sys.version, sorted(set(_distributions())), variables], code + shared)
+
+
+def _distributions() -> Iterator[str]:
+    """These folders' names hold the versions, and listing them is far quicker than importlib.metadata."""
+    for entry in sys.path:
+        with suppress(OSError):
+            yield from (name for name in os.listdir(entry) if name.endswith((".dist-info", ".egg-info")))
+
+
+def _files(folders: Iterable[Path]) -> list[Path]:
+    found = (path for folder in folders for path in sorted(folder.rglob("*")))
+    return [path for path in found if path.is_file() and "__pycache__" not in path.parts]
+
+
+def _digest(values: object, files: Iterable[Path]) -> str:
+    contents = [(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in files]
+    return hashlib.sha256(json.dumps([values, contents]).encode()).hexdigest()

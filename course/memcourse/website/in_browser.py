@@ -1,0 +1,84 @@
+"""The Python that the site's two workers run on Pyodide. It goes there with memgrader, and may import nothing else.
+
+As on the host, one side holds the expected values and decides (`Grading`), and the other only runs code (`run_job`).
+"""
+
+import json
+import os
+import signal
+import time
+from contextlib import suppress
+from dataclasses import asdict
+from importlib import import_module
+
+from memgrader import channel, harness
+from memgrader.job import Ending, Outcome
+
+# Pyodide compiles a module whenever it is imported, and an answer's imports are undone after each job.
+_OFTEN_IMPORTED = ("bisect", "collections", "copy", "datetime", "heapq", "math", "string", "textwrap")
+
+
+class Grading:
+    """One answer's grading. Each method returns JSON: the next job to run, or the result."""
+
+    def __init__(self, challenge: str, source: str) -> None:
+        from memgrader.answer import build_answer
+        from memgrader.challenge import Challenge
+        from memgrader.grader import Grader
+
+        loaded = Challenge.from_json(challenge)
+        self._steps = Grader(loaded).steps(build_answer(loaded, source))
+
+    def start(self) -> str:
+        return self._advance(None)
+
+    def resume(self, reply: str) -> str:
+        """`reply` has the `lines` that the job sent, and `stopped`: how it ended, if that was before its last call."""
+        ran = json.loads(reply)
+        started, *lines = [line.encode() for line in ran["lines"]] or [b"Python stopped before the answer ran"]
+        channel.expect_started(started)
+        outcomes = [channel.decode_outcome(line) for line in lines[: self._calls]]
+        if len(outcomes) < self._calls:
+            outcomes.append(Outcome(Ending(ran["stopped"] or Ending.DIED), detail="Python stopped"))
+        return self._advance(outcomes)
+
+    def _advance(self, outcomes: list[Outcome] | None) -> str:
+        from memgrader.report import FAILED_MARK, MARKS, VERDICT_WORDS
+
+        try:
+            job = next(self._steps) if outcomes is None else self._steps.send(outcomes)
+        except StopIteration as stop:
+            result = asdict(stop.value)
+            for case in result["cases"]:
+                case.update(mark=MARKS.get(case["verdict"], FAILED_MARK), words=VERDICT_WORDS[case["verdict"]])
+            return json.dumps({"result": result})
+        self._calls = len(job.calls)
+        return json.dumps({"job": channel.encode_job(job).decode(), "limitMs": job.limit_s * 1000})
+
+
+def prepare_to_judge() -> None:
+    """Load the grader while the student is still writing."""
+    import_module("memgrader.grader")
+
+
+def prepare_to_run() -> None:
+    for name in _OFTEN_IMPORTED:
+        with suppress(ImportError):
+            import_module(name)
+    # The worker sends this signal at a call's deadline. An exception could be caught by the answer; an exit cannot.
+    signal.signal(signal.SIGINT, lambda *_: os._exit(1))
+    time.sleep = _sleep  # type: ignore[assignment]
+
+
+def run_job(request: str, results: str) -> None:
+    """Run the job in the file `request`, writing its lines to the device `results`."""
+    with open(request, "rb") as job, open(results, "wb", buffering=0) as device:
+        for line in harness.serve(job.read()):
+            device.write(line)
+
+
+def _sleep(seconds: float) -> None:
+    """Pyodide's own sleep hears no signal."""
+    until = time.monotonic() + seconds
+    while time.monotonic() < until:
+        pass

@@ -1,0 +1,87 @@
+"""A cell's outputs as HTML, and the rule that keeps a page light however many it has."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from memcourse.notebooks.building import Json
+from memcourse.website.prose import block_html
+
+PAGE_BYTES = 135_000
+"""With the theme's and our own styles and scripts, a page of this size loads under 500 KB."""
+
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+_PICTURES = {"image/svg+xml": "svg", "image/png": "png", "image/jpeg": "jpg", "image/gif": "gif"}
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_CHARSET = '<meta charset="utf-8">'  # for a reader who opens a view by its link
+_VIEW = re.compile(r'<a class="mc-view" href="[./]*(outputs/\w+\.html)">[^<]*</a>')
+_WIDEST_TABLE = 110
+
+
+@dataclass(frozen=True)
+class Shown:
+    kind: Literal["text", "picture", "view"]
+    content: str
+    """The text itself, or the address of the file that holds a picture or an HTML view."""
+
+    @property
+    def wraps(self) -> bool:
+        """Short lines may be a table, which wrapping would ruin. Long ones are prose."""
+        return any(len(line) > _WIDEST_TABLE for line in self.content.splitlines())
+
+
+class OutputFiles:
+    """`files` collects the pictures and views, by address."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+
+    def shown(self, outputs: list[Json]) -> list[Shown]:
+        merged: list[Shown] = []
+        for one in self._each(outputs):
+            if merged and one.kind == merged[-1].kind == "text":
+                one = Shown("text", merged.pop().content + one.content)
+            merged.append(one)
+        return [one for one in merged if one.content.strip()]
+
+    def _each(self, outputs: list[Json]) -> Iterator[Shown]:
+        for output in outputs:
+            data = output.get("data", {})
+            picture = next((kind for kind in _PICTURES if kind in data), None)
+            if _WIDGET in data:
+                continue
+            if "text/html" in data or "text/markdown" in data:
+                html = data["text/html"] if "text/html" in data else str(block_html(data["text/markdown"]))
+                if html.strip():
+                    yield Shown("view", self._keep((_CHARSET + html).encode(errors="replace"), "html"))
+            elif picture:
+                content = data[picture].encode() if picture == "image/svg+xml" else base64.b64decode(data[picture])
+                yield Shown("picture", self._keep(content, _PICTURES[picture]))
+            else:
+                text = output["text"] if "text" in output else data.get("text/plain", "") + "\n"
+                yield Shown("text", re.sub(r"(?m)^.*\r(?!\n)", "", _TERMINAL_CODE.sub("", text)))
+
+    def _keep(self, content: bytes, extension: str) -> str:
+        address = f"outputs/{hashlib.sha256(content).hexdigest()[:16]}.{extension}"
+        self.files[address] = content
+        return address
+
+
+def inline_views(site: Path, page: Path) -> None:
+    """Put a built page's views into it while there is room. The rest load as the reader scrolls to them."""
+    html = page.read_text(encoding="utf-8")
+    room = PAGE_BYTES - page.stat().st_size
+
+    def inline(link: re.Match[str]) -> str:
+        nonlocal room
+        view = (site / link[1]).read_bytes()
+        if len(view) > room:
+            return link[0]
+        room -= len(view)
+        return view.decode().removeprefix(_CHARSET)
+
+    page.write_text(_VIEW.sub(inline, html), encoding="utf-8", newline="\n")

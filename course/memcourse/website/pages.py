@@ -1,0 +1,120 @@
+"""Writes each page of the site as Markdown."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import escape
+
+from memcourse.content.course import Course, Page
+from memcourse.content.lesson import ChallengeStep, WrittenStep
+from memcourse.content.quiz import Quiz
+from memcourse.content.settings import SiteSettings
+from memcourse.content.steps import Code, Prose, Step
+from memcourse.website.execution import Outputs
+from memcourse.website.layout import HOME, LAB, SYLLABUS, Layout, LessonPage
+from memcourse.website.links import Linker
+from memcourse.website.outputs import OutputFiles
+from memcourse.website.prose import PageText, block_html, highlighted, inline_html
+from memgrader.challenge import Challenge
+from memgrader.results import show_points
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What this build lets a reader do with the challenges."""
+
+    challenges: Mapping[str, Challenge]
+    """As they are published: without their solutions, if those are left out."""
+    suit_browser: frozenset[str]
+    has_runner: bool
+
+    def runs(self, challenge_id: str) -> bool:
+        return self.has_runner and challenge_id in self.suit_browser
+
+
+class Pages:
+    """`files` gives everything that the pages made so far need, themselves included, by address."""
+
+    def __init__(self, course: Course, layout: Layout, offer: Offer) -> None:
+        self._course, self._layout, self._offer = course, layout, offer
+        self._linker, self._outputs = Linker(course, layout), OutputFiles()
+        self._written: dict[str, bytes] = {}
+        self._templates = Environment(
+            loader=PackageLoader("memcourse.website"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._templates.filters.update(
+            points=show_points, markdown=block_html, inline=inline_html, code=highlighted, count=_count, time=_time
+        )
+        site = course.settings.site or SiteSettings()
+        self._templates.globals.update(settings=course.settings, site=site, layout=layout, offer=offer)
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        return self._written | self._linker.pictures | self._outputs.files
+
+    def add_front_pages(self, showcase: Outputs) -> None:
+        source = self._course.root / "lessons" / "course.toml"
+        home = PageText()
+        shown = [one for outputs in showcase for one in self._outputs.shown(outputs)]
+        home.add_html(self._render("home.html", shown=shown))
+        self._add(HOME, source, home, hide=["navigation", "toc", "footer"], search={"exclude": True})
+        for address, title, template in (
+            (SYLLABUS, "Syllabus", "syllabus.html"),
+            (LAB, "Go on in JupyterLab", "lab.html"),
+        ):
+            text = PageText()
+            text.add_heading(1, title)
+            text.add_html(self._render(template))
+            self._add(address, source, text, title=title, hide=["toc"])
+
+    def add_page(self, address: str, page: Page) -> None:
+        text = PageText()
+        text.add_markdown(page.text)
+        self._add(address, page.path, text)
+
+    def add_lesson(self, page: LessonPage, steps: list[Step], outputs: Outputs) -> None:
+        lesson, remaining = page.lesson, iter(outputs)
+        text = PageText(reserved=tuple(item.id for item in lesson.items))
+        text.add_html(self._render("lesson-place.html", page=page))
+        text.add_heading(1, inline_html(lesson.title))
+        text.add_html(self._render("lesson-opening.html", page=page))
+        for step in steps:
+            match step:
+                case Prose(markdown):
+                    text.add_markdown(markdown)
+                case Code(source):
+                    text.add_html(self._render("cell.html", source=source, shown=self._outputs.shown(next(remaining))))
+                case Quiz():
+                    text.add_heading(2, "Quiz", step.id)
+                    text.add_html(self._render("quiz.html", quiz=step))
+                case ChallengeStep():
+                    challenge = self._offer.challenges[step.id]
+                    text.add_heading(3, f"Challenge: {escape(challenge.title)}", step.id)
+                    text.add_html(self._render("challenge.html", challenge=challenge, page=page))
+                case WrittenStep():
+                    text.add_html(self._render("written.html", step=step))
+        text.add_html(self._render("lesson-ending.html", page=page))
+        self._add(page.address, page.source, text, description=str(escape(lesson.summary)))
+
+    def _render(self, template: str, **values: object) -> str:
+        return self._templates.get_template(template).render(values)
+
+    def _add(self, address: str, source: Path, text: PageText, **front_matter: object) -> None:
+        body = self._linker.relink(str(text), address, source)
+        header = json.dumps(front_matter, ensure_ascii=False)  # JSON is YAML
+        self._written[f"{address}index.md"] = f"---\n{header}\n---\n\n{body}".encode(errors="replace")
+
+
+def _count(number: float, one: str, many: str = "") -> str:
+    return f"{show_points(number)} {one if number == 1 else many or one + 's'}"
+
+
+def _time(minutes: int) -> str:
+    return _count(minutes, "minute") if minutes < 120 else _count(round(minutes / 30) / 2, "hour")

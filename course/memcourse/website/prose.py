@@ -1,0 +1,100 @@
+"""Renders an author's Markdown.
+
+Authors write the Markdown of JupyterLab and GitHub, which MkDocs reads differently: a nested list, or one with no blank
+line above it, comes out wrong. So MkDocs is given only the headings, for its contents and search, with HTML between.
+"""
+
+import re
+from collections import Counter
+from functools import cache
+from html import escape, unescape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
+
+# Names, operators and punctuation keep the text's colour, and their tags would be a third of a page's weight.
+_UNCOLOURED = re.compile(r'<span class="(?:n|o|p|w)">([^<]*)</span>')
+
+
+def highlighted(code: str, language: str = "python") -> Markup:
+    spans = _UNCOLOURED.sub(r"\1", highlight(code, _lexer(language), _FORMATTER)).rstrip("\n")
+    return Markup(f'<div class="highlight mc-code"><pre>{spans}</pre></div>')
+
+
+def block_html(markdown: str) -> Markup:
+    return Markup(_PARSER.render(markdown))
+
+
+def inline_html(markdown: str) -> Markup:
+    """For titles and quizzes, where `<class 'str'>` is text, as it is in JupyterLab's quiz."""
+    return Markup(_WITHOUT_HTML.renderInline(markdown.strip()))
+
+
+def slug(text: str) -> str:
+    """A heading's anchor, as GitHub makes it."""
+    return re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
+
+
+class PageText:
+    """One page's Markdown for MkDocs, put together piece by piece."""
+
+    def __init__(self, reserved: tuple[str, ...] = ()) -> None:
+        self._pieces: list[str] = []
+        self._anchors = Counter(reserved)
+
+    def __str__(self) -> str:
+        return "\n\n".join(self._pieces) + "\n"
+
+    def add_html(self, html: str) -> None:
+        if html.strip():
+            self._pieces.append(f"<div>\n{html.strip()}\n</div>")
+
+    def add_heading(self, level: int, html: str, anchor: str | None = None) -> None:
+        if anchor is None:
+            anchor = slug(unescape(re.sub(r"<[^>]+>", "", html))) or "section"
+            self._anchors[anchor] += 1
+            anchor += f"-{self._anchors[anchor] - 1}" if self._anchors[anchor] > 1 else ""
+        literal = re.sub(r"(<[^>]+>|&#?\w+;)|[\\`*_{}\[\]#]", lambda found: found[1] or f"\\{found[0]}", html)
+        self._pieces.append(f"{'#' * level} {' '.join(literal.split())} {{#{anchor}}}")
+
+    def add_markdown(self, markdown: str) -> None:
+        tokens, start = _PARSER.parse(markdown), 0
+        for at, token in enumerate(tokens):
+            if token.type == "heading_open" and token.level == 0:
+                self.add_html(_render(tokens[start:at]))
+                self.add_heading(int(token.tag[1]), _render([tokens[at + 1]]))
+                start = at + 3
+        self.add_html(_render(tokens[start:]))
+
+
+def _render(tokens: list[Token]) -> str:
+    html: str = _PARSER.renderer.render(tokens, _PARSER.options, {})
+    return html
+
+
+@cache
+def _lexer(language: str) -> Lexer:
+    try:
+        return get_lexer_by_name(language or "text")
+    except ClassNotFound:
+        return get_lexer_by_name("text")
+
+
+def _fence(_: object, tokens: list[Token], at: int, *__: Any) -> str:
+    return f"{highlighted(tokens[at].content, escape(tokens[at].info.strip().partition(' ')[0]))}\n"
+
+
+_FORMATTER: "HtmlFormatter[str]" = HtmlFormatter(nowrap=True)
+_WITHOUT_HTML = MarkdownIt("commonmark", {"html": False})
+_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_PARSER.add_render_rule("fence", _fence)
+_PARSER.add_render_rule("code_block", _fence)
+_PARSER.add_render_rule("table_open", lambda *_: '<div class="mc-scroll"><table class="mc-table">\n')
+_PARSER.add_render_rule("table_close", lambda *_: "</table></div>\n")

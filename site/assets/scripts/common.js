@@ -1,0 +1,20 @@
+/** The site's root, whatever path it is published under. */
+export const ROOT = new URL("../../", import.meta.url);
+
+export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+/** Children that are strings become text, never markup. Those that are empty or false are left out. */
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+export const showPoints = (points) => String(Number(points.toFixed(2)));
+
+export async function fetched(address) {
+  const response = await fetch(new URL(address, ROOT));
+  if (!response.ok) throw new Error(`${address} could not be loaded (${response.status})`);
+  return response;
+}

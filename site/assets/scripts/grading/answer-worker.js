@@ -1,0 +1,101 @@
+// Runs answers. On the host each job gets a new child. Here, Python's whole memory is copied once it has started and
+// put back after every job, which takes milliseconds where a new start takes seconds. That also recovers from a job
+// that was cut off in mid-call.
+import { serve, startPython } from "./python.js";
+
+const MEMORY_BYTES = 512 * 2 ** 20; // as in memgrader.sandbox.limits
+const WORTH_FREEING_BYTES = 128 * 2 ** 20;
+const SIGINT = 2;
+const [SCRATCH, REQUEST, RESULTS] = ["/tmp", "/request", "/dev/results"];
+
+/** Past this, Python raises MemoryError. Pyodide has no setting for it. */
+function limitMemory(bytes) {
+  const { grow } = WebAssembly.Memory.prototype;
+  WebAssembly.Memory.prototype.grow = function (pages) {
+    if (this.buffer.byteLength + pages * 65536 > bytes) throw new RangeError("over the memory limit");
+    return grow.call(this, pages);
+  };
+}
+
+function addDevice(FS, path, onWrite) {
+  const device = FS.makedev(90, 0);
+  FS.registerDevice(device, {
+    write(stream, buffer, offset, length) {
+      onWrite(new TextDecoder().decode(buffer.slice(offset, offset + length)));
+      return length;
+    },
+  });
+  FS.mkdev(path, device);
+}
+
+function empty(FS, folder) {
+  for (const name of FS.readdir(folder).filter((name) => name !== "." && name !== "..")) {
+    const path = `${folder}/${name}`;
+    if (FS.isDir(FS.lstat(path).mode)) {
+      empty(FS, path);
+      FS.rmdir(path);
+    } else {
+      FS.unlink(path);
+    }
+  }
+}
+
+/** Returns a function that puts Python back as it is now. Files live outside its memory, and are undone apart. */
+function checkpoint(runtime) {
+  const { FS } = runtime;
+  const [memory, stack, open] = [runtime.HEAPU8.slice(), runtime.stackSave(), new Set(FS.streams)];
+  return () => {
+    runtime.HEAPU8.set(memory);
+    runtime.HEAPU8.fill(0, memory.length);
+    runtime.stackRestore(stack);
+    for (const stream of FS.streams) if (stream && !open.has(stream)) FS.close(stream);
+    FS.chdir(SCRATCH);
+    empty(FS, SCRATCH);
+  };
+}
+
+async function start() {
+  const pyodide = await startPython();
+  const { FS, _module: runtime } = pyodide;
+  let [limitMs, deadline, expired] = [0, Infinity, false];
+
+  addDevice(FS, RESULTS, (line) => {
+    deadline = performance.now() + limitMs;
+    postMessage({ line });
+  });
+  // Python polls this "buffer" as it runs. A getter needs no shared memory, which a static host cannot switch on.
+  let polls = 0;
+  pyodide.setInterruptBuffer({
+    get 0() {
+      expired ||= ++polls % 64 === 0 && performance.now() > deadline; // reading the clock is slow
+      return expired ? SIGINT : 0;
+    },
+    set 0(_) {},
+  });
+  FS.chdir(SCRATCH);
+  pyodide.runPython("in_browser.prepare_to_run()");
+  const command = runtime.stringToNewUTF8(`in_browser.run_job("${REQUEST}", "${RESULTS}")`);
+  const restore = checkpoint(runtime);
+  const size = runtime.HEAPU8.length;
+  limitMemory(size + MEMORY_BYTES);
+
+  return (job) => {
+    [limitMs, deadline, expired] = [job.limitMs, Infinity, false];
+    FS.writeFile(REQUEST, job.job);
+    let stopped = null;
+    try {
+      // Not runPython, which would take an exit for a fatal error and refuse all further work.
+      runtime._PyRun_SimpleString(command);
+    } catch {
+      stopped = expired ? "cpu" : "died";
+    }
+    try {
+      restore();
+      return { stopped, spent: runtime.HEAPU8.length > size + WORTH_FREEING_BYTES };
+    } catch {
+      return { stopped, spent: true };
+    }
+  };
+}
+
+serve(start());

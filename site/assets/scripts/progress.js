@@ -1,0 +1,60 @@
+// Shows points wherever a page marks a task, a lesson or the course.
+import { ROOT, all, showPoints } from "./common.js";
+import { forgetAll, onScores, read } from "./store.js";
+
+const LESSONS = JSON.parse(document.getElementById("mc-lessons").textContent);
+const TASKS = Object.assign({}, ...LESSONS.map((lesson) => lesson.tasks));
+
+function standing(ids) {
+  const records = ids.map((id) => ({ points: TASKS[id], ...read(id) }));
+  return {
+    score: records.reduce((sum, record) => sum + record.points * (record.share ?? 0), 0),
+    most: records.reduce((sum, record) => sum + record.points, 0),
+    begun: records.some((record) => "share" in record),
+    complete: records.length > 0 && records.every((record) => record.complete),
+  };
+}
+
+const standingIn = (lesson) => standing(Object.keys(lesson.tasks));
+
+function show(place, { score, most, begun, complete }) {
+  place.dataset.state = complete ? "complete" : begun ? "begun" : "new";
+  const label = place.querySelector("[data-score]");
+  const worth = `${showPoints(most)} ${most === 1 ? "point" : "points"}`;
+  if (label) label.textContent = `${complete ? "✓ " : ""}${begun ? `${showPoints(score)} of ` : ""}${worth}`;
+  const bar = place.querySelector("progress");
+  if (bar) bar.value = score / (most || 1);
+}
+
+/** The furthest lesson begun, or the next one once all that can be done in the page is passed. */
+function lessonToContinue() {
+  const at = LESSONS.findLastIndex((lesson) => standingIn(lesson).begun);
+  if (at < 0) return 0;
+  return standing(LESSONS[at].inPage).complete ? Math.min(at + 1, LESSONS.length - 1) : at;
+}
+
+function refresh() {
+  const course = standing(Object.keys(TASKS));
+  all("[data-course]").forEach((place) => show(place, { ...course, begun: true }));
+  all("[data-task]").forEach((place) => show(place, standing([place.dataset.task])));
+  for (const lesson of LESSONS) {
+    const address = new URL(lesson.address, ROOT).href;
+    const inMenu = all("a.md-nav__link").filter((link) => link.href === address);
+    [...all(`[data-lesson="${CSS.escape(lesson.id)}"]`), ...inMenu].forEach((place) => show(place, standingIn(lesson)));
+  }
+  const total = document.querySelector(".mc-total");
+  total.hidden = !course.begun;
+  total.textContent = `${showPoints(course.score)} pts`;
+  const next = lessonToContinue();
+  for (const link of all("[data-continue]")) {
+    link.href = new URL(LESSONS[next].address, ROOT);
+    link.textContent = course.begun ? `Continue with lesson ${next + 1}` : "Start lesson 1";
+  }
+}
+
+export function setUpProgress() {
+  onScores(refresh);
+  document.querySelector("[data-forget]")?.addEventListener("click", () => {
+    if (confirm("Clear all your points, answers and drafts on this site? This cannot be undone.")) forgetAll();
+  });
+}

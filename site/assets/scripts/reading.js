@@ -1,0 +1,54 @@
+// What makes a page comfortable to read: outputs that load when near, copy buttons, and reach by keyboard.
+import { all, element, fetched } from "./common.js";
+
+function loadViewsWhenNear() {
+  const observer = new IntersectionObserver(
+    async (entries) => {
+      for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+        observer.unobserve(target);
+        target.outerHTML = await (await fetched(target.href)).text();
+      }
+    },
+    { rootMargin: "1200px" },
+  );
+  all("a.mc-view").forEach((link) => observer.observe(link));
+}
+
+function addCopyButton(block) {
+  const button = Object.assign(element("button", "mc-copy", "Copy"), { type: "button" });
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(block.querySelector("pre").textContent);
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = "Copy"), 1500);
+  });
+  block.append(button);
+}
+
+/** A box that scrolls sideways must take focus, or a keyboard cannot scroll it. */
+function focusWhatScrolls() {
+  const observer = new ResizeObserver((entries) => {
+    for (const { target } of entries) {
+      if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+      else target.removeAttribute("tabindex");
+    }
+  });
+  all(".mc-code pre, .mc-output, .mc-output > pre, .mc-scroll").forEach((box) => observer.observe(box));
+}
+
+/** Material's menu and search buttons are labels, which only a pointer can press. */
+function makeButton(label) {
+  const button = element("button", label.className, ...label.children);
+  const toggle = label.control;
+  button.dataset.opens = label.htmlFor;
+  button.setAttribute("aria-label", label.dataset.button);
+  button.addEventListener("click", () => toggle.click());
+  addEventListener("keydown", (event) => event.key === "Escape" && toggle.checked && toggle.click());
+  label.replaceWith(button);
+}
+
+export function setUpReading() {
+  loadViewsWhenNear();
+  focusWhatScrolls();
+  all("label[data-button]").forEach(makeButton);
+  if (navigator.clipboard) all(".mc-code:not([data-challenge] .mc-editor *, .mc-quiz *)").forEach(addCopyButton);
+}
