@@ -13,7 +13,7 @@ from memgrader.errors import InputError
 _MAX_CHARACTERS_A_TOKEN = 50
 
 
-def make_case(rng: Random, turns: int = 100, budget: int = 200) -> dict[str, Any]:
+def make_case(rng: Random, turns: int = 100, budget: int = 120) -> dict[str, Any]:
     """A case as plain JSON. `args` is `[[input, output] pairs, questions, budget]`; `expected` is the answer key."""
     if not isinstance(budget, int) or budget < 1:
         raise InputError(f"budget is {budget!r}. Use a whole number of tokens from 1 up.")

@@ -64,7 +64,7 @@ def conversation(turns: int = 100, seed: int | str = 0) -> Conversation:
     questions = []
     # One fact is always fresh, so that even a short window has something to show.
     for story in [stories[0], *sorted(stories[1:], key=lambda story: -len(story.lines))]:
-        places = _places(story, dates, lines, rng) if lines else [turns - rng.randint(1, 3)]
+        places = _places(story, dates, lines, rng) if lines else [turns - rng.randint(1, 2)]
         lines.update(zip(places, story.lines, strict=True))
         if story.question:
             told = tuple(dates[place] for place in places)

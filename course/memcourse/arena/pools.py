@@ -53,9 +53,9 @@ POOLS = {
         """almonds, aspirin, cashews, celery, codeine, gluten, hazelnuts, ibuprofen, kiwi, latex, lupin, mustard,
         nickel, peanuts, pecans, penicillin, pistachios, pollen, sesame, shellfish, soy, walnuts"""
     ),
-    "language": _pool(
-        """Amharic, Arabic, Basque, Bengali, Catalan, Czech, Danish, Dutch, Estonian, Finnish, Greek, Hebrew, Hindi,
-        Hungarian, Icelandic, Korean, Latvian, Malay, Persian, Romanian, Swahili, Tagalog, Tamil, Turkish, Welsh"""
+    "collection": _pool(
+        """atlases, badges, bookmarks, cameras, clocks, coins, comics, compasses, corkscrews, fossils, globes, keyrings,
+        lanterns, magnets, medals, minerals, postcards, posters, puppets, radios, stamps, teapots, thimbles"""
     ),
     "number": tuple(str(number) for number in range(3000, 10_000)),
 }
@@ -89,7 +89,7 @@ FILLER = (
     ("Is {city} a good place to live?", "Rents and commutes vary a lot, so a trial month is wise."),
     ("Is {city} worth a visit in spring?", "Spring is a fine season for it, and less crowded than summer."),
     ("Would {company} be a good place to work?", "Ask about hours and turnover at the interview."),
-    ("Is {language} hard to learn?", "Twenty minutes a day goes a long way in any language."),
+    ("Why do people collect {collection}?", "Mostly for the pleasure of the hunt, and of a complete set."),
     ("Would {pet} be a good name for a boat?", "It is short and easy to call over the radio."),
     ("Does {colour} suit a small kitchen?", "On one wall it can. Try a sample in daylight first."),
     ("How long does {dish} keep in the fridge?", "Two or three days, if it is cooled quickly and covered."),

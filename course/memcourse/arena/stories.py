@@ -47,7 +47,7 @@ _CHANGING = (
         "company",
         ("I work at {}.", "I work for {}."),
         ("Where do I work?", "Where do I work now?"),
-        ("I now work at {}.", "I started working at {}.", "I work for {} now."),
+        ("I now work at {}.", "I started working at {}.", "I have joined {}.", "I got a new job at {}."),
     ),
     *(_possession(thing, "number") for thing in ("locker number", "door code", "phone extension")),
     *(_possession(f"favourite {kind}", kind) for kind in ("colour", "dish", "drink")),
@@ -81,7 +81,7 @@ class Storyteller:
     def round(self, number: int) -> Iterator[Story]:
         """A story for each ability and one that only distracts. The first is a single line."""
         yield self._fact()
-        yield self._languages() if number == 2 else self._two_hops()
+        yield self._collections() if number == 2 else self._two_hops()
         if number == 1:
             yield from self._moves()
         else:
@@ -112,10 +112,10 @@ class Storyteller:
         question = self._rng.choice(topic.asked).format(who=f"my {relation}")
         return Story((introduction, line), "reasoning", question, (value,), topic.kind)
 
-    def _languages(self) -> Story:
-        first, second = self._fresh("language"), self._fresh("language")
-        lines = (f"I speak {first}.", f"I also speak {second}.")
-        return Story(lines, "reasoning", "Which languages do I speak?", (first, second), "language")
+    def _collections(self) -> Story:
+        first, second = self._fresh("collection"), self._fresh("collection")
+        lines = (f"I collect {first}.", f"I also collect {second}.")
+        return Story(lines, "reasoning", "What do I collect?", (first, second), "collection")
 
     def _update(self, topic: _Topic) -> Story:
         line, _ = self._about("", topic)
@@ -132,7 +132,7 @@ class Storyteller:
         yield Story(lines, "updates", self._rng.choice(_HOME.asked), (cities[2],), "city")
 
     def _trip(self, city: str) -> str:
-        return self._rng.choice(("I visited {}.", "I visited {} today.", "Today I visited {}.")).format(city)
+        return self._rng.choice(("I visited {}.", "I visited {} today.", "I have just visited {}.")).format(city)
 
     def _visit(self) -> Story:
         city = self._fresh("city")

@@ -49,7 +49,7 @@ class Listener(BaseCallbackHandler):
         window = settings.get("context_window")
         direct = DIRECT in (kwargs.get("tags") or ()) and metadata.get("langgraph_node", "model") == "model"
         self._sent[run_id] = fit(messages[0], window if isinstance(window, int) else None), direct
-        name = metadata.get("ls_model_name") or (serialized or {}).get("name") or "unknown"
+        name = settings.get("model_name") or metadata.get("ls_model_name") or (serialized or {}).get("name")
         self.models.append(model_label(MemoryModel()) if settings.get("_type") == "memcourse-offline" else str(name))
 
     def on_llm_start(self, serialized: dict[str, Any], prompts: list[str], *, run_id: UUID, **kwargs: Any) -> None:

@@ -46,7 +46,7 @@ def test_too_short_a_conversation_is_refused(turns):
 HOME = Question("time", "Where did I live before Oslo?", ("Cork",), "city")
 WHEN = Question("time", "When did I visit Graz?", ("2025-03-02",), "date")
 FIRST = Question("time", "Which came first, Lima or Riga?", ("Riga",), "order")
-SPOKEN = Question("reasoning", "Which languages do I speak?", ("Welsh", "Tamil"), "language")
+BOTH = Question("reasoning", "What do I collect?", ("stamps", "coins"), "collection")
 UNTOLD = Question("abstention", "Where does Omar work?", ())
 
 
@@ -56,7 +56,7 @@ UNTOLD = Question("abstention", "Where does Omar work?", ())
         (HOME, ["cork", "Before Oslo you lived in Cork."], ["Oslo", "Cork or Lima", "Corkscrew", ""]),
         (WHEN, ["On 2025-03-02.", "2 March 2025", "March 2nd, 2025"], ["2025-03-03", "2025-03-02 or 2025-04-01"]),
         (FIRST, ["Riga, then Lima."], ["Lima, then Riga.", "I don't know when you saw Riga."]),
-        (SPOKEN, ["Tamil and Welsh"], ["Welsh", "Welsh, Tamil and Greek"]),
+        (BOTH, ["Coins and stamps"], ["stamps", "stamps, coins and globes"]),
         (UNTOLD, ["I don’t know.", "The notes do not say.", "You never told me."], ["At Fernsoft.", ""]),
     ],
 )
