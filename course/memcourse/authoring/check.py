@@ -4,6 +4,7 @@ import multiprocessing
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from memcourse.authoring.mutation import check_mutants
 from memcourse.authoring.structure import Scope, challenges_named, check_structure
 from memcourse.authoring.worker import start_worker
 from memcourse.content.course import Course, lesson_id
-from memgrader.errors import InputError
+from memgrader.errors import GraderError, InputError
 from memgrader.loading import suggest
 
 Task = Callable[[Course], Checked]
@@ -61,6 +62,9 @@ def run_tasks(course: Course, tasks: Sequence[Task], jobs: int | None = None) ->
     try:
         for future in as_completed([pool.submit(_run, task, course.root) for task in tasks]):
             yield future.result()
+    except BrokenProcessPool:
+        remedy = "If memory ran short, pass --jobs 1. If not, look for a checker.py or generate.py that ends Python."
+        raise GraderError(f"a process of the check was ended. {remedy}") from None
     finally:
         pool.shutdown(cancel_futures=True)
 

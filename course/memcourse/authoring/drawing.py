@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from memgrader.errors import GraderError
 from memgrader.judge import author_function
 from memgrader.loading import load_challenge
 from memgrader.plain import to_plain
@@ -15,13 +16,16 @@ from memgrader.plain import to_plain
 
 def is_repeatable(folder: Path) -> bool:
     """In two processes, as a class is graded: within one, the order of a set would not change."""
+    return _fingerprint_apart(folder, hash_seed=1) == _fingerprint_apart(folder, hash_seed=2)
+
+
+def _fingerprint_apart(folder: Path, hash_seed: int) -> str:
     command = [sys.executable, "-P", "-m", "memcourse.authoring.drawing", str(folder)]
-    runs = (
-        subprocess.run(command, env={**os.environ, "PYTHONHASHSEED": seed}, capture_output=True, check=False)
-        for seed in ("1", "2")
-    )
-    first, second = (run.stdout.split()[-1:] for run in runs)
-    return first == second
+    environment = {**os.environ, "PYTHONHASHSEED": str(hash_seed)}
+    run = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace", check=False)
+    if run.returncode:
+        raise GraderError(f"{folder.name}/generate.py failed: {run.stderr.strip().rpartition(chr(10))[2]}")
+    return run.stdout.split()[-1]  # a generator may print
 
 
 def _fingerprint(folder: Path) -> str:

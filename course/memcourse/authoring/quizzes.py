@@ -43,6 +43,7 @@ def check_giveaways(path: Path, questions: Sequence[Question], level: float) -> 
             if chance_of_at_least(len(hits), chances) <= level / len(guesses):
                 text = f"{name} is the right answer in {len(hits)} of {len(tried)} questions, which gives it away."
                 yield complaint(path, None, f"{text} {remedy} in some of: {', '.join(hits)}.")
+                break  # ways of one kind overlap, and share a remedy
 
 
 def chance_of_at_least(hits: int, chances: Sequence[float]) -> float:

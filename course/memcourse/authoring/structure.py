@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 
 from memcourse.authoring.drafts import draft_notebook, readable_lessons
@@ -20,6 +21,11 @@ from memgrader.errors import InputError
 from memgrader.loading import read_text, suggest
 
 ID = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
+_DIRECTIVES = {
+    "quiz": "<!-- quiz -->",
+    "challenge": "<!-- challenge: ID -->",
+    "written": "<!-- written: ID points=N -->",
+}
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,7 @@ def _check_lesson(course: Course, name: str, whole: bool) -> Iterator[Finding]:
     text = read_text(path)
     yield from strays_in_lesson(course, lesson)
     yield from check_links(course, path, text, lesson.folder, whole=whole)
+    yield from _check_directives(path, text)
     if lesson.quiz:
         yield from check_options(lesson.folder / "quiz.toml", lesson.quiz.questions)
         yield from check_giveaways(lesson.folder / "quiz.toml", lesson.quiz.questions, QUIZ_LEVEL)
@@ -76,6 +83,18 @@ def _check_lesson(course: Course, name: str, whole: bool) -> Iterator[Finding]:
             yield from check_links(course, prompt, course.challenge(one).prompt, lesson.folder, whole=whole)
     with suppress(InputError):
         yield from _check_cells(course, lesson)
+
+
+def _check_directives(path: Path, text: str) -> Iterator[Finding]:
+    """A directive that is misspelt, or shares its line, is only a comment, and its step is silently left out."""
+    prose = re.sub(r"(?ms)^(`{3,}|~{3,}).*?^\1|`[^`\n]+`", lambda code: "\n" * code[0].count("\n"), text)
+    for number, line in enumerate(prose.split("\n"), 1):
+        found = re.search(r"<!-- *(\w+)(?::[^>]*| *)-->", line)
+        if not found or (found[1] in _DIRECTIVES and found[0] == line.rstrip(" ")):
+            continue
+        if close := get_close_matches(found[1].lower(), _DIRECTIVES, n=1, cutoff=0.75):
+            remedy = f"Write `{_DIRECTIVES[close[0]]}`, on a line of its own with no indent."
+            yield complaint(path, number, f"`{found[0]}` is only a comment. {remedy}")
 
 
 def _check_cells(course: Course, lesson: Lesson) -> Iterator[Finding]:
