@@ -202,3 +202,9 @@ def test_a_shown_json_shape_holds_the_reply():
     )
     reply = json.loads(MemoryModel().invoke(prompt).text)
     assert reply == {"step": "unknown", "info": {"items": [], "done": False}, "message": "Your name is John."}
+
+
+def test_an_entitys_notes_are_only_about_it():
+    memory = ConversationEntityMemory(llm=MemoryModel())
+    talk(memory, ["I am flying to Japan with my sister Meera."], prompt=ENTITY_MEMORY_CONVERSATION_TEMPLATE)
+    assert memory.entity_store.get("Japan") == "The human is flying to Japan with the human's sister Meera."

@@ -9,10 +9,15 @@ from memcourse.models.language.facts import ME
 from memcourse.models.language.knowledge import Knowledge
 from memcourse.models.language.parsing import parse
 from memcourse.models.language.questions import reply_to
-from memcourse.models.language.transcript import read, request
+from memcourse.models.language.transcript import Line, read, request
 from memcourse.models.turns import Turn
 
 _NEXT_QUESTION = re.compile(r",? and (?=(?:what|where|who|when|which|how)\b)")
+_EARLIER_MESSAGE = re.compile(
+    r"what (?:was|is) (?:my|the) (?:very )?(?:first|last|previous) (?:message|question|thing)(?: (?:that )?I \w+)?"
+    r"(?: you)?$|what did I (?:just |first |last )?(?:say|ask|tell)(?: you)?(?: first| last| earlier)?$",
+    re.I,
+)
 
 
 def questions_in(text: str) -> list[str]:
@@ -23,8 +28,9 @@ def questions_in(text: str) -> list[str]:
 def chat(turns: Sequence[Turn]) -> str:
     said = request(turns).text
     if questions := questions_in(said):
-        known = Knowledge(read(turns))
-        replies = [reply for question in questions for reply in _answers(question, known)]
+        lines = read(turns)
+        known = Knowledge(lines)
+        replies = [reply for question in questions for reply in _quote(question, lines) or _answers(question, known)]
         if not any(replies):
             return smalltalk.abstain(said)
         return " ".join(
@@ -39,6 +45,21 @@ def chat(turns: Sequence[Turn]) -> str:
         introduces=any(fact.relation == "name" and fact.owner == (ME,) for fact in facts),
         corrects=any(fact.corrects for fact in facts),
     )
+
+
+def _quote(question: str, lines: Sequence[Line]) -> list[str | None]:
+    """The reply to a question about the messages themselves; empty for any other."""
+    if not _EARLIER_MESSAGE.match(question):
+        return []
+    spoken = [line for line in lines[:-1] if line.role == "human"]
+    # In a prompt made from a template, the lines without a label are the template's own.
+    texts = [line.text for line in spoken if line.speaker or not lines[-1].speaker]
+    if re.search("question|ask", question):
+        texts = [text for text in texts if questions_in(text)]
+    if not texts:
+        return [None]
+    first = "first" in question
+    return [f'The {"earliest" if first else "latest"} one I can see is "{texts[0 if first else -1]}"']
 
 
 def _answers(question: str, known: Knowledge) -> list[str | None]:

@@ -73,6 +73,8 @@ class Fact:
     def action(self) -> str:
         """The verb that carries the meaning: `study` in "is studying law"."""
         first = self.rest.partition(" ")[0]
+        if self.verb in ("might", "may", "could", "would", "should"):
+            return self.verb
         if self.verb in lx.AUXILIARIES and lemma(first) in lx.VERBS and first.islower():
             return lemma(first)
         return lemma(self.verb)

@@ -1,18 +1,19 @@
 """What a prompt tells, in order: pronouns resolved, names joined to roles, and old values replaced."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from memcourse.models.language import lexicon as lx
 from memcourse.models.language.clauses import sentences
-from memcourse.models.language.facts import ME, RELATIONS, Fact, Path, relation_named
+from memcourse.models.language.facts import ME, Fact, Path, relation_named
 from memcourse.models.language.parsing import parse
 from memcourse.models.language.phrases import read_subject
+from memcourse.models.language.revision import replaces, same
 from memcourse.models.language.smalltalk import is_stock
 from memcourse.models.language.transcript import Line, is_named
-from memcourse.models.language.words import NUMBER, TIME, fold, is_name, is_past, kinds, lemma, role, stems
+from memcourse.models.language.words import NUMBER, TIME, fold, is_name, kinds, role, stems
 
 _ABOUT_THE_AI = re.compile(r"(?:if )?(?:the (?:AI|assistant|following)|you|your)\b", re.I)
 _TO_THE_USER = {"you are": "I am", "you were": "I was", "you're": "I am", "your": "my", "you": "I"}
@@ -143,15 +144,15 @@ class Knowledge:
             entry for entry in self.entries if entry.who == new.who or (fact.topic and {entry.who, new.who} == {ME, ""})
         ]
         if new.by_ai and any(
-            _same(old.fact, fact) or (fact.relation and old.fact.relation == fact.relation and not old.by_ai)
+            same(old.fact, fact) or (fact.relation and old.fact.relation == fact.relation and not old.by_ai)
             for old in peers
         ):
             return
         last = next((entry for entry in reversed(self.entries) if not entry.by_ai), None)
         for old in peers:
-            if old.current and _replaces(fact, old.fact, just_said=old is last):
+            if old.current and replaces(fact, old.fact, just_said=old is last):
                 old.current = False
-                if _same(old.fact, fact) and not (fact.negated or fact.former or old.fact.negated):
+                if same(old.fact, fact) and not (fact.negated or fact.former or old.fact.negated):
                     new.date = old.date or new.date
                     self.entries.remove(old)
         if fact.former and fact.negated:
@@ -195,7 +196,7 @@ class Knowledge:
                 e
                 for e in self.entries
                 for f in told[-1:]
-                if e.who == self.key(f.owner) and _same(e.fact, f, loosely=True)
+                if e.who == self.key(f.owner) and same(e.fact, f, loosely=True)
             ]
         subject = read_subject(what)
         keys, words = self.keys(subject.owner), set(stems(subject.topic))
@@ -271,50 +272,3 @@ def _mention(fact: Fact) -> tuple[Path, str] | None:
         return (named[1],), ""
     thing = re.match(r"(?:an?|my) (?:new )?(\w+)", fact.rest)
     return ((ME,), thing[1]) if thing else None
-
-
-def _same(old: Fact, new: Fact, *, loosely: bool = False) -> bool:
-    if old.relation or new.relation:
-        a, b = set(stems(old.value)), set(stems(new.value))
-        return old.relation == new.relation and (a == b or (loosely and b <= a))
-    return new.words <= old.words if loosely else old.words == new.words and old.action == new.action
-
-
-@lru_cache(maxsize=20_000)
-def _shape(fact: Fact) -> tuple[object, ...]:
-    """Two facts of one shape compete: "the code is 1" and "the code is 2", but not "the car is red" and "is a Kia"."""
-    first = fact.rest.partition(" ")[0]
-    sort = "time" if TIME.search(fact.rest) else "number" if NUMBER.search(fact.rest) else ""
-    sort = sort or ("place" if first in lx.PREPOSITIONS else "colour" if "colour" in kinds(first) else "")
-    sort = sort or ("remark" if fact.rest.rpartition(" ")[2] in lx.STATES else "")
-    if "favourit" in fact.words or re.search(r"code|password|number|colou?r|\bid\b", fact.topic):
-        sort = ""
-    return frozenset(stems(fact.topic)), "be" if fact.action == "move" else fact.action, sort
-
-
-def _replaces(new: Fact, old: Fact, *, just_said: bool) -> bool:
-    if new.relation != old.relation:
-        return {new.relation, old.relation} == {"likes", "dislikes"} and stems(new.value) == stems(old.value)
-    if new.negated or new.former:
-        return _same(old, new, loosely=True) and (bool(new.relation) or old.action == new.action)
-    if _same(old, new):
-        return True
-    if new.relation == "name" and len(new.owner) > 1:
-        return not new.adds or new.corrects or role(new.owner[-1]) in lx.SOLE_ROLES
-    if new.relation:
-        return RELATIONS[new.relation].single or (new.corrects and just_said and not old.corrects)
-    if not new.verb or bool(new.topic) != bool(old.topic):
-        return False
-    if new.topic:
-        return _shape(new) == _shape(old)
-    if new.action != old.action:
-        return False
-    if new.corrects and just_said and not old.corrects:
-        return True
-    if is_past(new.verb) or is_past(old.verb):
-        return False
-    return lemma(new.verb) in ("drive", "weigh", "earn") or _without_numbers(new.words) == _without_numbers(old.words)
-
-
-def _without_numbers(words: Iterable[str]) -> set[str]:
-    return {word for word in words if not word[0].isdigit() and word not in lx.WEEKDAYS}

@@ -50,7 +50,7 @@ SYNONYMS = _forms(
     "child:kid,kids,children grandmother:grandma,granny,gran,nan grandfather:grandpa,grandad rabbit:bunny "
     "colleague:coworker,co-worker,teammate neighbour:neighbor flatmate:roommate,housemate colour:color "
     "favourite:favorite,fave,fav,preferred film:movie phone:mobile,telephone,cellphone bike:bicycle flat:apartment "
-    "sofa:couch,settee holiday:vacation buy:purchase start:begin person:people wife:wives "
+    "deadline:due sofa:couch,settee holiday:vacation buy:purchase start:begin person:people wife:wives "
     "email:e-mail,mail wifi:wi-fi sister:sis"
 )
 PETS = _words("dog cat rabbit hamster parrot fish goldfish horse tortoise turtle bird snake lizard gecko ferret budgie")

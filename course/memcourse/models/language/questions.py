@@ -29,6 +29,7 @@ _ABOUT = re.compile(
     re.I,
 )
 _CLOSED_KINDS = frozenset(stems("colour breed"))
+_WISHES = ("might", "may", "could", "would", "should", "want", "hope", "plan", "need", "think")
 _MOST = 12
 
 
@@ -174,7 +175,7 @@ def _count(query: Query, known: Knowledge) -> str | None:
 def _yes_or_no(query: Query, known: Knowledge) -> str | None:
     if companions := _companions(query, known):
         return f"{'No' if companions[-1].fact.negated else 'Yes'}. {tell(companions, brief=False)}"
-    found = search(query, known)
+    found = [e for e in search(query, known) if e.fact.action not in _WISHES or e.fact.action in query.text.lower()]
     if not found and not query.relation:
         found = [
             e

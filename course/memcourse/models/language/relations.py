@@ -21,6 +21,7 @@ _PATTERNS = [
             r" with [\w ]+?)?? (?:in|at|on)",
         ),
         ("home", r"(?:move|relocate|emigrate)(?: back| house| over| from [\w ]+?| with [\w ]+?)? to"),
+        ("home", r"be based out of"),
         ("origin", r"(?:(?:be|come|hail)(?: originally)? from|grow up in)"),
         ("birthday", r"(?:be born on|have a birthday on)"),
         (
@@ -77,6 +78,7 @@ def interpret(fact: Fact, *, lower_case: bool) -> list[Fact]:
         verb, rest = lemma(match[1]), match[2]
     phrase = f"{verb} {'not ' if fact.negated and verb == 'can' else ''}{rest}"
     phrase = re.sub(r"^have an? (?:severe |mild |bad )?([\w ]+) allergy(?! to).*", r"be allergic to \1", phrase)
+    phrase = re.sub(r"^be an? (?:(?:huge|big|massive) )?(?!huge|big|massive)([\w ]+) fan$", r"like \1", phrase)
     if past and verb in ("live", "work", "reside"):
         fact = replace(fact, former=True)
     for relation, pattern in _PATTERNS:

@@ -117,6 +117,9 @@ def _subject(tokens: list[str], known: Knowledge) -> tuple[Path, int, int, str]:
     owners |= {fold(tie.fact.value) for ties in known.ties.values() for tie in ties}
     nouns = {re.split("[/ ]", slot)[-1] for slot in known.ties}
     bare = [fold(token.removesuffix("'s")) for token in tokens]
+    # In "Who taught me?" the subject is the very thing that is asked for.
+    if bare[:1] == ["who"] and bare[2:3] == ["me"] and bare[1] not in lx.AUXILIARIES:
+        return (), 0, 0, ""
     for start, word in enumerate(bare):
         end, topic = start + 1, ""
         path: Path

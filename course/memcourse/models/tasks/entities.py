@@ -11,6 +11,7 @@ from memcourse.models.language.parsing import parse
 from memcourse.models.language.relations import core, items
 from memcourse.models.language.transcript import Line, read
 from memcourse.models.language.words import as_sentence, fold, lemma, role, stems
+from memcourse.models.tasks.summaries import repeats_a_name
 from memcourse.models.turns import Turn
 
 _EXTRACTION = re.compile(
@@ -98,13 +99,17 @@ def _note(history: str, entity: str, existing: str, line: str) -> str:
     if not about:
         return existing
     notes = Knowledge([Line("note", existing), *(Line("note", _noted(fact)) for fact in about)])
-    return " ".join(list(dict.fromkeys(_noted(entry.fact) for entry in notes.current))[-_MOST_NOTES:])
+    return " ".join(
+        list(dict.fromkeys(_noted(e.fact) for e in notes.current if key == ME or words <= set(stems(_noted(e.fact)))))[
+            -_MOST_NOTES:
+        ]
+    )
 
 
 def _noted(fact: Fact) -> str:
     if fact.relation == "name" and len(fact.owner) > 1 and role(fact.owner[-1].split()[-1]) and not fact.negated:
         return as_sentence(f"{fact.value} is {say(Fact(fact.owner), 'the human')}")
-    return as_sentence(say(fact, "the human", brief=fact.relation in ("job", "employer", "home")))
+    return as_sentence(say(fact, "the human", brief=fact.relation in ("job", "employer", "home", "origin", "age")))
 
 
 def triples(line: str, known: Knowledge) -> list[tuple[str, str, str]]:
@@ -112,6 +117,8 @@ def triples(line: str, known: Knowledge) -> list[tuple[str, str, str]]:
     user = known.name_of(ME) or "User"
     found = []
     for entry in news:
+        if repeats_a_name(entry.fact, known):
+            continue
         fact = named(entry, known)
         owner = "'s ".join(user if part == ME else part for part in fact.owner)
         if fact.relation == "name":

@@ -97,7 +97,11 @@ def write(facts: Sequence[Fact]) -> str:
             groups[-1].append(fact)
         else:
             groups.append([fact])
-    return " ".join(as_sentence(_sentence(group)) for group in groups)
+    return " ".join(as_sentence(_shortened(_sentence(group))) for group in groups)
+
+
+def _shortened(sentence: str) -> str:
+    return sentence.replace(f" {_USER}'s ", " their ") if sentence.startswith(f"{_USER} ") else sentence
 
 
 def _sentence(group: list[Fact]) -> str:

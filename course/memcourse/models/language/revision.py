@@ -1,0 +1,56 @@
+"""When a later fact repeats or replaces an earlier one about the same owner."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from memcourse.models.language import lexicon as lx
+from memcourse.models.language.facts import RELATIONS, Fact
+from memcourse.models.language.words import NUMBER, TIME, is_past, kinds, lemma, role, stems
+
+
+def same(old: Fact, new: Fact, *, loosely: bool = False) -> bool:
+    if old.relation or new.relation:
+        a, b = set(stems(old.value)), set(stems(new.value))
+        return old.relation == new.relation and (a == b or (loosely and b <= a))
+    return new.words <= old.words if loosely else old.words == new.words and old.action == new.action
+
+
+@lru_cache(maxsize=20_000)
+def _shape(fact: Fact) -> tuple[object, ...]:
+    """Two facts of one shape compete: "the code is 1" and "the code is 2", but not "the car is red" and "is a Kia"."""
+    first = fact.rest.partition(" ")[0]
+    sort = "time" if TIME.search(fact.rest) else "number" if NUMBER.search(fact.rest) else ""
+    sort = sort or ("place" if first in lx.PREPOSITIONS else "colour" if "colour" in kinds(first) else "")
+    sort = sort or ("remark" if fact.rest.rpartition(" ")[2] in lx.STATES else "")
+    if "favourit" in fact.words or re.search(r"code|password|number|colou?r|\bid\b", fact.topic):
+        sort = ""
+    return frozenset(stems(fact.topic)), "be" if fact.action == "move" else fact.action, sort
+
+
+def replaces(new: Fact, old: Fact, *, just_said: bool) -> bool:
+    if new.relation != old.relation:
+        return {new.relation, old.relation} == {"likes", "dislikes"} and stems(new.value) == stems(old.value)
+    if new.negated or new.former:
+        return same(old, new, loosely=True) and (bool(new.relation) or old.action == new.action)
+    if same(old, new):
+        return True
+    if new.relation == "name" and len(new.owner) > 1:
+        return not new.adds or new.corrects or role(new.owner[-1]) in lx.SOLE_ROLES
+    if new.relation:
+        return RELATIONS[new.relation].single or (new.corrects and just_said and not old.corrects)
+    if not new.verb or bool(new.topic) != bool(old.topic):
+        return False
+    if new.topic:
+        return _shape(new) == _shape(old)
+    if new.action != old.action:
+        return False
+    if new.corrects and just_said and not old.corrects:
+        return True
+    if is_past(new.verb) or is_past(old.verb):
+        return False
+    return lemma(new.verb) in ("drive", "weigh", "earn") or _without_numbers(new.words) == _without_numbers(old.words)
+
+
+def _without_numbers(words: Iterable[str]) -> set[str]:
+    return {word for word in words if not word[0].isdigit() and word not in lx.WEEKDAYS}
