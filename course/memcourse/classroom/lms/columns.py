@@ -9,9 +9,10 @@ from memcourse.classroom.lms.worksheet import find_worksheet
 
 # Headings without case, accents, spaces or punctuation. Of two in one file, the one listed first wins.
 _HEADINGS = {
-    "id": "studentid studentidnumber studentnumber studentno studentnr studentnum idnumber idno sid matriculationnumber "
-    "matricno matricnumber matrikelnummer matrikelnr idnummer rollno rollnumber registrationnumber regno matricula "
-    "matricola matricule numerodidentification numeroetudiant numerodeid studentnummer emplid id userid identifier",
+    "id": "studentid studentidnumber studentnumber studentno studentnr studentnum idnumber idno sid "
+    "matriculationnumber matricno matricnumber matrikelnummer matrikelnr idnummer rollno rollnumber "
+    "registrationnumber regno matricula matricola matricule numerodidentification numeroetudiant numerodeid "
+    "studentnummer emplid id userid identifier",
     "username": "username login loginid netid user benutzername anmeldename nomdutilisateur nombredeusuario usuario "
     "identifiant gebruikersnaam",
     "first_name": "firstname firstnames givenname givennames forename forenames first studentfirstname fname vorname "
@@ -63,9 +64,11 @@ def find_columns(table: Table) -> Columns | None:
         (_from_header(table, line) for line in table.lines[:_HEADER_WITHIN]), key=lambda c: c.weight, default=None
     )
     sheet = find_worksheet(table)
-    if sheet is None or (
-        sheet.identifier in (found := _from_header(table, sheet.header)).fields.values()
-        and not _moodle_heading(sheet.header, sheet.identifier)
+    found = sheet and _from_header(table, sheet.header)
+    if (
+        not sheet
+        or not found
+        or (sheet.identifier in found.fields.values() and _is_code(sheet.lines[0].cell(sheet.identifier)))
     ):
         return best if best and best.weight else None
     fields = {field: column for field, column in found.fields.items() if column != sheet.identifier}
@@ -74,10 +77,9 @@ def find_columns(table: Table) -> Columns | None:
     return Columns(table, sheet.header, fields, found.id_from)
 
 
-def _moodle_heading(header: Line, column: int) -> bool:
-    """Whether a sheet shaped like Moodle's is one, and not a list of marks whose ids look like `ab123`."""
-    heading = squash(header.cell(column))
-    return heading in ("identifier", "identifiant") or (heading == "id" and "status" in map(squash, header.cells))
+def _is_code(cell: str) -> bool:
+    """Whether this is an id such as `ab123` in a list of marks, rather than `Participant 123` in some language."""
+    return cell.isascii() and not any(char in cell.strip() for char in " /")
 
 
 def _from_header(table: Table, header: Line) -> Columns:
@@ -92,7 +94,7 @@ def _from_header(table: Table, header: Line) -> Columns:
     if "name" in fields and ("first_name" in fields) != ("last_name" in fields):
         # `Name, Vorname`, `Nom, Prénom` and `Name, Surname`: the plain word is the other half.
         fields["last_name" if "first_name" in fields else "first_name"] = fields.pop("name")
-    id_from = ("id", "username", "sis_login_id", "sis_user_id", "canvas_id")
+    id_from: tuple[str, ...] = ("id", "username", "sis_login_id", "sis_user_id", "canvas_id")
     if "id" in headings and (
         fields.keys() & {"sis_login_id", "sis_user_id"} or headings[:3] == ["student", "id", "section"]
     ):

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from os.path import commonprefix, splitext
+from os.path import splitext
 from pathlib import Path
 
 from memcourse.classroom.lms.archive import Entry, Source, open_source
 from memcourse.classroom.lms.layouts import Claim, Kind, Layout
 from memcourse.classroom.lms.matching import Directory, why_not_one
-from memcourse.classroom.lms.names import caseless, safe_name, some
+from memcourse.classroom.lms.names import caseless, safe_name, shared_depth, some
 from memcourse.classroom.lms.roster import Student
 from memcourse.classroom.lms.zips import Refused
 from memgrader.errors import InputError
@@ -103,7 +103,7 @@ class _Sorter:
             self._notes.append(f"Passed over as checkpoints or tools' files: {some(self._passed_over, 5)}.")
         kinds = Counter(claim.kind for claim in groups if claim.kind != "folder" or claim.students)
         self._attempts.sort(key=lambda attempt: (attempt.student_id, _instant(attempt.time), attempt.origin))
-        kind = max(kinds, key=lambda kind: (kinds[kind], kind != "folder"), default="folder")
+        kind: Kind = max(kinds, key=lambda kind: (kinds[kind], kind != "folder")) if kinds else "folder"
         return Download(kind, tuple(self._attempts), tuple(self._unmatched), tuple(self._notes))
 
     def _groups(self, directory: Directory, lesson: str | None) -> dict[Claim, list[_Named]]:
@@ -117,10 +117,13 @@ class _Sorter:
                 continue
             claim, name = layout.claim(entry)
             groups.setdefault(claim, []).extend([(entry, name)] if name else [])
-        if lesson and any(claim.lesson == lesson for claim in groups):
-            if others := sorted({claim.lesson for claim in groups} - {"", lesson}):
+        lessons = {claim.lesson for claim in groups} - {""}
+        if lesson in lessons or any(lesson in entry.parts[1:-1] for entry in entries):
+            if others := sorted(lessons - {lesson}):
                 self._notes.append(f"Passed over the folders of other lessons: {some(others)}.")
             return {claim: named for claim, named in groups.items() if claim.lesson in ("", lesson)}
+        if lessons and (lesson or len(lessons) > 1):
+            self._notes.append(f"Check that these folders are this lesson's: {some(sorted(lessons))}.")
         return groups
 
     def _add(self, claim: Claim, named: list[_Named], reason: str) -> None:
@@ -187,7 +190,7 @@ def _files(named: list[_Named]) -> tuple[File, ...]:
 
 
 def _origin(entries: list[Entry]) -> str:
-    folder = commonprefix([entry.parts[:-1] for entry in entries])
+    folder = entries[0].parts[: shared_depth(entry.parts[:-1] for entry in entries)]
     return "/".join(folder) if folder and len(entries) > 1 else some([entry.origin for entry in entries], 3)
 
 

@@ -94,27 +94,30 @@ def to_moodle(rows: Iterable[Row], worksheet: Path) -> Export:
     rows = list(rows)
     if len(lessons := sorted({row.lesson for row in rows})) > 1:
         raise InputError(f"{worksheet} is for one Moodle assignment, so export one lesson of these: {some(lessons)}.")
-    source, sheet, grade = _read_worksheet(worksheet)
+    source, sheet = _read_worksheet(worksheet)
     by_id, notes = {row.student.id: row for row in rows}, list(source.notes)
     owners = _owners(sheet, Directory(row.student for row in rows), notes)
     table, replaced, scales = [list(sheet.header.cells)], [], set()
     for line in (line for line in source.lines if line.number > sheet.header.number):
         # Moodle imports feedback as it stands, and reads a lone dash as "never".
         cells = [
-            cell if column >= sheet.feedback or cell == "-" else _text(cell) for column, cell in enumerate(line.cells)
+            cell if column in sheet.feedback or cell == "-" else _text(cell) for column, cell in enumerate(line.cells)
         ]
         cells += [""] * (len(sheet.header.cells) - len(cells))
         row = by_id.get(owners.get(line.number, ""))
         if row and row.score is not None:
-            maximum = number(line.cell(grade + 1))
+            maximum = number(line.cell(sheet.maximum))
             if not maximum:
-                raise InputError(f"{worksheet}, row {line.number} has no maximum grade. Set the grade type to Point.")
+                raise InputError(
+                    f'{worksheet}, row {line.number}: the maximum grade "{printable(line.cell(sheet.maximum))}" is '
+                    "not a number above 0. Set the assignment's grade type to Point and download the sheet again."
+                )
             value = round(min(max(row.score / row.max_score, 0), 1) * maximum, 2) if row.max_score else 0.0
-            if cells[grade].strip() and number(cells[grade]) != value:
-                replaced.append(f"{row.student.id} ({cells[grade]} to {_figure(value)})")
+            if cells[sheet.grade].strip() and number(cells[sheet.grade]) != value:
+                replaced.append(f"{row.student.id} ({cells[sheet.grade]} to {_figure(value)})")
             if maximum != row.max_score:
                 scales.add(f"Scores out of {_figure(row.max_score)} were scaled to Moodle's {_figure(maximum)}.")
-            cells[grade] = f"{value:.2f}".replace(".", "," if "," in line.cell(grade + 1) else ".")
+            cells[sheet.grade] = f"{value:.2f}".replace(".", "," if "," in line.cell(sheet.maximum) else ".")
         table.append(cells)
     notes += sorted(scales)
     if replaced:
@@ -124,16 +127,16 @@ def to_moodle(rows: Iterable[Row], worksheet: Path) -> Export:
     return Export(_encode(table, "utf-8-sig"), tuple(notes))
 
 
-def _read_worksheet(path: Path) -> tuple[Table, Worksheet, int]:
+def _read_worksheet(path: Path) -> tuple[Table, Worksheet]:
     for table in readings(path):
         if sheet := find_worksheet(table):
             check_quotes(path, table)
-            if sheet.grade is None:
+            if sheet.maximum is None:
                 raise InputError(f"{path} has no maximum grade. Set the assignment's grade type to Point, not Scale.")
-            return table, sheet, sheet.grade
+            return table, sheet
     raise InputError(
         f"{path} is not a Moodle grading worksheet with points: it needs a participant, a grade and a maximum grade "
-        f"in each row. {_DOWNLOAD}"
+        f"in each row, in Moodle's order. {_DOWNLOAD}"
     )
 
 

@@ -1,14 +1,14 @@
 """Whose work a path in a download says it is."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
 from memcourse.classroom.lms.archive import Entry
 from memcourse.classroom.lms.matching import Directory, distinct
+from memcourse.classroom.lms.names import shared_depth
 from memcourse.classroom.lms.roster import Student
 
 Kind = Literal["canvas", "moodle", "blackboard", "folder"]
@@ -35,18 +35,25 @@ class Claim:
     by_name: bool = False
     late: bool = False
     time: datetime | None = None
-    lesson: str = field(default="", compare=False)
+    lesson: str = ""
+
+
+def _plain(label: str, students: Sequence[Student]) -> Claim:
+    return Claim("folder", students[0].id if len(students) == 1 else label, tuple(students))
 
 
 class Layout:
     def __init__(self, entries: Sequence[Entry], directory: Directory, lesson: str | None) -> None:
         self._directory = directory
         self._lesson = lesson
-        self._wrapper = len(os.path.commonprefix([entry.parts[:-1] for entry in entries if entry.parts[:-1]]))
+        self._wrapper = shared_depth(entry.parts[:-1] for entry in entries if entry.parts[:-1])
+        # Once students' folders are seen at the top, a stranger's subfolder is not taken for a student's.
+        tops = {entry.parts[self._wrapper] for entry in entries if len(entry.parts) > self._wrapper + 1}
+        self._students_on_top = any(map(directory.by_id_or_name, tops))
         self._stamped = {entry.parts[:-1] for entry in entries if entry.parts[-1] == "timestamp.txt"}
         self._course = {entry.parts[0] for entry in entries} >= {"submitted", "nbgrader_config.py"}
         named = [(entry, match) for entry in entries if (match := _BLACKBOARD.fullmatch(entry.parts[-1]))]
-        self._title = len(os.path.commonprefix([match["head"].split("_")[:-1] for _, match in named]))
+        self._title = shared_depth(match["head"].split("_")[:-1] for _, match in named)
         self._receipts = {match["head"]: entry for entry, match in named if not match["file"]}
 
     def claim(self, entry: Entry) -> tuple[Claim, str | None]:
@@ -60,35 +67,37 @@ class Layout:
             if match := _EXCHANGE.fullmatch(folder):
                 students = tuple(self._directory.by_id(match["id"]))
                 return Claim("folder", match["id"], students, folder, lesson=match["lesson"]), file
-            if students := tuple(self._directory.by_id_or_name(folder)):
+            students = tuple(self._directory.by_id_or_name(folder))
+            if students and (depth <= self._wrapper or not self._students_on_top):
                 return self._own_folder(entry.parts[:-1], depth, students), file
         if found := self._lms_file(file):
             return found
         if len(folders) > self._wrapper:
             label = folders[max(self._wrapper, folders[0] == "submitted" and len(folders) > 1)]
-            return Claim("folder", label, tuple(self._in_name(label))), file
+            return _plain(label, self._in_name(label)), file
         stem = file.rpartition(".")[0] or file
-        students = tuple(self._in_name(stem)) or tuple(self._in_name(folders[-1]) if folders else ())
-        return Claim("folder", students[0].id if len(students) == 1 else stem, students), file
+        return _plain(stem, self._in_name(stem) or self._in_name(folders[-1] if folders else "")), file
 
     def _own_folder(self, folders: tuple[str, ...], depth: int, students: tuple[Student, ...]) -> Claim:
-        label = students[0].id if len(students) == 1 else folders[depth]
-        inner = folders[: depth + 2]
-        if len(inner) == depth + 2 and (
-            inner in self._stamped or inner[-1] == self._lesson or "submitted" in inner[:depth]
+        claim = _plain(folders[depth], students)
+        lesson = folders[depth + 1] if len(folders) > depth + 1 else ""
+        if (
+            lesson
+            and lesson != self._lesson
+            and (folders[: depth + 2] in self._stamped or "submitted" in folders[:depth])
         ):
-            return Claim("folder", label, students, "/".join(inner) if self._lesson else "", lesson=inner[-1])
-        return Claim("folder", label, students)
+            return replace(claim, folder=lesson, lesson=lesson)
+        return claim
 
     def _lms_file(self, file: str) -> tuple[Claim, str | None] | None:
         moodle, blackboard, canvas = (pattern.fullmatch(file) for pattern in (_MOODLE, _BLACKBOARD, _CANVAS))
         if match := _CANVAS_ANONYMOUS.fullmatch(file):
             return Claim("canvas", f"anonymous {match['id']}", ()), match["file"]
         ends = [match.start("file") if match["file"] else len(file) for match in (moodle, blackboard) if match]
-        if canvas and (claim := self._canvas(canvas)):
-            # `HW_1_2_ada_attempt_...` is Blackboard's, but a Canvas student can also give a file such a name.
-            if not ends or (claim.students and canvas.start("file") < min(ends)):
-                return claim, canvas["file"] or canvas["page"]
+        # `HW_1_2_ada_attempt_...` is Blackboard's, but a Canvas student can also give a file such a name.
+        claim = self._canvas(canvas) if canvas else None
+        if canvas and claim and (not ends or (claim.students and canvas.start("file") < min(ends))):
+            return claim, canvas["file"] or canvas["page"]
         if moodle and not (blackboard and blackboard.end("time") < moodle.end("name")):
             return self._moodle(moodle), moodle["file"] or file
         return (self._blackboard(blackboard), blackboard["file"]) if blackboard else None

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 
 MAX_ID_BYTES = 100
 MAX_NAME_BYTES = 150
@@ -54,6 +55,12 @@ def safe_name(text: str) -> str:
         ending = dot + extension if stem and len(extension) <= 10 else ""
         name = (_clip(name, MAX_NAME_BYTES - 1 - len(ending.encode())) + ending).rstrip(". ")
     return f"_{name}" if _WINDOWS_DEVICE.match(name) else name or "unnamed"
+
+
+def shared_depth(paths: Iterable[Sequence[str]]) -> int:
+    """How many leading parts all the paths have in common."""
+    levels = [len(set(level)) == 1 for level in zip(*paths, strict=False)]
+    return [*levels, False].index(False)
 
 
 def some(items: list[str], limit: int = 20) -> str:

@@ -16,7 +16,7 @@ MAX_CELL_LENGTH = 128  # what nbgrader's gradebook holds
 
 _LMS_FIELDS = ("canvas_id", "sis_user_id", "sis_login_id", "section", "moodle_id", "username", "lms_user_id")
 _STAFF = re.compile(r"teacher|instructor|assistant|observer|designer|manager|grader|\bta\b")
-_FOOTER = re.compile(r"#|(grand )?(totals?|count|average|mean|sum)\b(?![.@_-])|.*:|\d+ (students|rows)", re.IGNORECASE)
+_TOTAL = re.compile(r"((grand )?totals?|count|average|mean|sum)( of)?( students)?:?", re.IGNORECASE)
 _NO_VALUE = {"-", "–", "—", "n/a", "#n/a", "NULL"}
 
 
@@ -93,11 +93,13 @@ def _best_reading(path: Path) -> tuple[Columns, list[str]]:
 
 
 def _clean(cell: str) -> str:
+    cell = re.sub(r"\x1b\[[\d;]*m", "", cell)
     visible = "".join(char for char in cell if unicodedata.category(char) != "Cf" or char in "\u200c\u200d")
     text = " ".join(unicodedata.normalize("NFC", visible).split())
     # The two ways in which people and programs keep a spreadsheet from taking text for a number or a formula.
     text = re.sub(r'^="(.*)"$', r"\1", text)
     text = re.sub(r"^'(?=[\d=+@-])", "", text)
+    text = re.sub(r"^(\d+)[.,]0$", r"\1", text)  # what pandas makes of a column of numbers with a gap in it
     return "" if text in _NO_VALUE else re.sub(r"[\0-\x1f\x7f-\x9f]", "", text)
 
 
@@ -120,9 +122,7 @@ def _people(path: Path, columns: Columns, notes: list[str]) -> Iterator[tuple[in
 
 
 def _not_a_student(columns: Columns, line: Line, cells: dict[str, str]) -> str | None:
-    first = next(cell.strip() for cell in line.cells if cell.strip())
-    identity = [value for name, value in cells.items() if name not in ("section", "role") and value != first]
-    if not cells or (_FOOTER.match(first) and (first[0] == "#" or all(value.isdigit() for value in identity))):
+    if not cells or _is_remark(columns, line, cells):
         return "it names no student"
     login = cells.get("sis_login_id", "")
     if "canvas_id" in cells and "sis_user_id" not in cells:
@@ -133,6 +133,20 @@ def _not_a_student(columns: Columns, line: Line, cells: dict[str, str]) -> str |
         return "it is Blackboard's preview user"
     role = cells.get("role", "").lower()
     return f"its role is {cells['role']}" if _STAFF.search(role) and "student" not in role else None
+
+
+def _is_remark(columns: Columns, line: Line, cells: dict[str, str]) -> bool:
+    """A total, a comment or a line such as `Printed on 2 March`, which would otherwise pass for an id or a name."""
+    first, *rest = (cell.strip() for cell in line.cells if cell.strip())
+    if first.startswith("# "):
+        return True
+    if rest:
+        figures = all(re.fullmatch(r"[\d.,]+( students)?", value) for value in cells.values() if value != first)
+        return figures and bool(_TOTAL.fullmatch(first))
+    sentence = " " in first and "id" in cells and columns.weight > 1
+    return (
+        sentence or not words(first) or bool(re.match(r"totals?( |:|$)|.*: |\d+ (students|rows)", first, re.IGNORECASE))
+    )
 
 
 def _check_shape(where: str, columns: Columns, line: Line, cells: dict[str, str]) -> None:
@@ -175,7 +189,7 @@ def _choose_id(
                     f'{where}: a spreadsheet has turned the id into "{written}". Export the roster again, or format '
                     "the column as text and retype it."
                 )
-            return source, re.sub(r"^(\d+)\.0$", r"\1", written)
+            return source, written
     if address := caseless(cells.get("email", "")):
         mailbox = address.partition("@")[0]
         return "email", mailbox if mailbox and mailboxes[mailbox] == 1 else address

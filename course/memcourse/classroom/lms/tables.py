@@ -6,9 +6,10 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from memcourse.classroom.lms import zips
 from memcourse.classroom.lms.zips import MB
@@ -21,6 +22,7 @@ MAX_CELLS = 5_000_000
 _XLSX_COLUMNS = 100
 _XLSX_ROWS = 1_048_576
 _RESAVE = "Save it from your spreadsheet program as CSV UTF-8 or .xlsx."
+_LATIN_ENCODINGS = ["cp1252", "cp1250", "mac_roman", "cp850"]
 _OTHER_ENCODINGS = ["cp1250", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950"]
 
 
@@ -83,12 +85,14 @@ def _lines(path: Path, rows: Iterable[Iterable[str]]) -> tuple[Line, ...]:
 def _separated(path: Path, data: bytes) -> Iterator[Table]:
     text, notes = _decode(data)
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
-    if "\0" in text or text.lstrip().startswith(("<", "%PDF", "{\\rtf")):
+    if "\0" in text:
+        raise InputError(f"{path} holds NUL bytes, so it is damaged or is not a CSV, TSV or .xlsx file. {_RESAVE}")
+    if text.lstrip().startswith(("<", "%PDF", "{\\rtf")):
         raise InputError(f"{path} is not a CSV, TSV or .xlsx file. {_RESAVE}")
     separators = [separator for separator in ",;\t|" if separator in text] or [","]
     if stated := re.match(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
         separators, text = [stated[1]], text[stated.end() :]
-    if max(map(text.count, separators)) > MAX_CELLS:
+    if max(map(text.count, [*separators, "\r", "\n"])) > MAX_CELLS:
         raise InputError(f"{path} has more than the limit of {MAX_CELLS:,} cells. Remove unneeded columns.")
     # A Moodle worksheet holds each student's whole online text in one cell.
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_TABLE_BYTES))
@@ -112,16 +116,24 @@ def _decode(data: bytes) -> tuple[str, tuple[str, ...]]:
         return data.decode(), ()
     except UnicodeDecodeError:
         data = data.removeprefix(codecs.BOM_UTF8)
-    encoding = _legacy_encoding(data[:MB])
-    text = data.decode(encoding, "replace")
-    example = re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", text)
+    # Lists pasted together can mix encodings, so rows that are sound UTF-8 stay so.
+    rows = data.split(b"\n", 2 * MAX_ROWS)
+    legacy = b"\n".join(row for row in rows if not _is_utf8(row))[:MB]
+    encoding = _legacy_encoding(legacy)
+    mixed = encoding in _LATIN_ENCODINGS
+    text = "\n".join(row.decode("utf-8" if mixed and _is_utf8(row) else encoding, "replace") for row in rows)
+    example = re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", legacy.decode(encoding, "replace"))
     shown = f', which gives "{example[0]}"' if example else ""
     return text, (f"The file is not UTF-8 and was read as {encoding}{shown}. If that is wrong, save it as CSV UTF-8.",)
 
 
+def _is_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
+
+
 def _legacy_encoding(data: bytes) -> str:
     """A detector has too little to go on in a few accented names, so the common encodings get the first try."""
-    for encoding in ("cp1252", "cp1250", "mac_roman", "cp850"):
+    for encoding in _LATIN_ENCODINGS:
         if _reads_as_latin(data.decode(encoding, "replace")):
             return encoding
     from charset_normalizer import from_bytes
@@ -152,8 +164,7 @@ def _sheets(path: Path, data: bytes) -> list[Table]:
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible":
                     rows = sheet.iter_rows(min_row=1, min_col=1, max_row=_XLSX_ROWS, max_col=_XLSX_COLUMNS)
-                    texts = (_row_text([(c.value, c.number_format) for c in row]) for row in rows)
-                    tables.append(Table(_lines(path, texts), sheet=sheet.title))
+                    tables.append(Table(_lines(path, _texts(rows)), sheet=sheet.title))
             return tables
     except zips.Refused as error:
         raise InputError(f"{path} {error}. {_RESAVE}") from error
@@ -174,10 +185,14 @@ def _unpacked(data: bytes) -> io.BytesIO:
     return copy
 
 
-def _row_text(cells: list[tuple[object, str | None]]) -> list[str]:
-    while cells and cells[-1][0] is None:
-        cells.pop()
-    return [_cell_text(value, number_format or "") for value, number_format in cells]
+def _texts(rows: Iterable[Sequence[Any]]) -> Iterator[list[str]]:
+    previous = None
+    for row in rows:
+        # openpyxl gives one and the same tuple for each row of a gap, which can be a million rows long.
+        cells, previous = [] if row is previous else list(row), row
+        while cells and cells[-1].value is None:
+            cells.pop()
+        yield [_cell_text(cell.value, cell.number_format or "") for cell in cells]
 
 
 def _cell_text(value: object, number_format: str) -> str:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from memcourse.classroom.lms.names import squash
 from memcourse.classroom.lms.tables import Line, Table
 
-_PARTICIPANT = re.compile(r"(\D{2,})(\d+)")
-_NUMBER = re.compile(r"\d{1,9}([.,]\d{1,9})?")
-_MODIFIED = re.compile(r"-|.*\d[:.h]\d\d.*|.*\d{4}.*")
+_HEADER_WITHIN = 30
+_PARTICIPANT = re.compile(r"\D{2,40}\d{1,18}")
+_NUMBER = re.compile(r"\d{1,9}([.,]\d{1,9})?([eE][+-]?\d{1,2})?")
+_MODIFIED = re.compile(r"-|.{0,60}(\d[:.h]\d\d|\d{4}).{0,60}")
 
 
 @dataclass(frozen=True)
@@ -20,53 +21,52 @@ class Worksheet:
     identifier: int
     name: int | None  # absent under anonymous marking
     email: int | None
-    grade: int | None  # absent when a scale is used in place of points
-    feedback: int  # the first of the columns that Moodle imports as the instructor's comments
+    grade: int
+    maximum: int | None  # absent when a scale is used in place of points
+    feedback: frozenset[int]  # the columns that Moodle imports as the instructor's comments
 
     def participant(self, line: Line) -> str:
         return re.sub(r"\D", "", line.cell(self.identifier))
 
 
 def find_worksheet(table: Table) -> Worksheet | None:
-    start = next((index for index, line in enumerate(table.lines[:30]) if index and _identifier(line) is not None), 0)
-    if not start:
+    for index, header in enumerate(table.lines[:_HEADER_WITHIN]):
+        headings, rest = [squash(cell[:100]) for cell in header.cells[:100]], table.lines[index + 1 :]
+        if sheet := rest and (_by_heading(header, headings, rest) or _by_position(header, headings, rest)):
+            return sheet
+    return None
+
+
+def _by_heading(header: Line, headings: list[str], rest: tuple[Line, ...]) -> Worksheet | None:
+    at = {heading: column for column, heading in enumerate(headings)}
+    if not {"identifier", "grade"} <= at.keys() or not (lines := _participants(rest, at["identifier"])):
         return None
-    header, identifier = table.lines[start - 1], _identifier(table.lines[start]) or 0
-    lines = tuple(line for line in table.lines[start:] if _identifier(line) == identifier)
-    columns = [[line.cell(column).strip() for line in lines] for column in range(min(len(header.cells), 100))]
-    headings = [squash(cell) for cell in header.cells[: len(columns)]]
-    if len(columns) < identifier + 4 or len({re.sub(r"[\d\s]", "", cell) for cell in columns[identifier]}) > 1:
+    feedback = frozenset(column for heading, column in at.items() if heading.startswith("feedback"))
+    name, email = at.get("fullname"), at.get("emailaddress")
+    return Worksheet(header, lines, at["identifier"], name, email, at["grade"], at.get("maximumgrade"), feedback)
+
+
+def _by_position(header: Line, headings: list[str], rest: tuple[Line, ...]) -> Worksheet | None:
+    first = next((column for column, heading in enumerate(headings) if heading), 0)
+    if not _participants(rest[:1], first) or not (lines := _participants(rest, first)):
         return None
-    grade = next(
-        (column for column in reversed(range(identifier + 2, len(columns) - 2)) if _is_grade(columns, column)), None
-    )
-    if ("grade", "maximumgrade") in zip(headings, headings[1:], strict=False):
-        grade = headings.index("maximumgrade") - 1
-    if grade is None and not (headings[identifier] == "identifier" and "grade" in headings):
+    columns = [[line.cell(column).strip() for line in lines] for column in range(len(headings))]
+    grade = max((column for column in range(first + 2, len(columns) - 2) if _is_grade(columns, column)), default=0)
+    if not grade or len({re.sub(r"[\d\s]", "", cell) for cell in columns[first]}) > 1:
         return None
-    identity = range(identifier + 1, grade or headings.index("grade"))
-    named = len(identity) > 1 and headings[identifier + 1] != "status"
-    dates = [
-        column for column in range(identity.stop + 2, len(columns)) if all(map(_MODIFIED.fullmatch, columns[column]))
-    ]
-    return Worksheet(
-        header=header,
-        lines=lines,
-        identifier=identifier,
-        name=identifier + 1 if named else None,
-        email=next((column for column in identity[1:] if any("@" in cell for cell in columns[column])), None),
-        grade=grade,
-        feedback=dates[-1] + 1 if dates else len(header.cells),
-    )
+    email = next((column for column in range(first + 1, grade) if any("@" in cell for cell in columns[column])), None)
+    name = first + 1 if grade > first + 2 and email != first + 1 else None
+    dates = [column for column in range(grade + 2, len(columns)) if all(map(_MODIFIED.fullmatch, columns[column]))]
+    feedback = frozenset(range(dates[-1] + 1, len(columns)) if dates else ())
+    return Worksheet(header, lines, first, name, email, grade, grade + 1, feedback)
 
 
 def number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell.strip()) else None
 
 
-def _identifier(line: Line) -> int | None:
-    column = next(index for index, cell in enumerate(line.cells) if cell.strip())
-    return column if len(line.cells) > column + 3 and _PARTICIPANT.fullmatch(line.cells[column].strip()) else None
+def _participants(lines: tuple[Line, ...], column: int) -> tuple[Line, ...]:
+    return tuple(line for line in lines if _PARTICIPANT.fullmatch(line.cell(column).strip()))
 
 
 def _is_grade(columns: list[list[str]], column: int) -> bool:
