@@ -105,7 +105,7 @@ def _turn(message: BaseMessage) -> Turn:
 
 def _tool(tool: Any) -> Tool:
     function = convert_to_openai_tool(tool)["function"]
-    return Tool(function["name"], function.get("description", ""), function.get("parameters", {}))
+    return Tool(function["name"], function.get("description") or "", function.get("parameters") or {})
 
 
 def _choice(choice: Any) -> str:

@@ -208,3 +208,15 @@ def test_an_entitys_notes_are_only_about_it():
     memory = ConversationEntityMemory(llm=MemoryModel())
     talk(memory, ["I am flying to Japan with my sister Meera."], prompt=ENTITY_MEMORY_CONVERSATION_TEMPLATE)
     assert memory.entity_store.get("Japan") == "The human is flying to Japan with the human's sister Meera."
+
+
+def test_a_schema_without_a_docstring_gets_a_record_for_each_preference():
+    class Preference(BaseModel):
+        category: str
+        preference: str
+
+    found = create_memory_manager(MemoryModel(), schemas=[Preference]).invoke(user("I prefer aisles. I like tea."))
+    assert [(memory.content.category, memory.content.preference) for memory in found] == [
+        ("general", "The user prefers aisles."),
+        ("drink", "The user likes tea."),
+    ]

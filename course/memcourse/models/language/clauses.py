@@ -8,7 +8,7 @@ from memcourse.models.language.words import is_past, lemma, role
 
 # Longer text is no sentence, and is read in pieces so that no pattern can take long over it.
 _LONGEST = 600
-_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St)\.)(?<!\bMrs\.)(?<![ap]\.m\.)\s+|\n+")
+_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St)\.)(?<!\bMrs\.)(?<![ap]\.m\.)\s+|\n+| \| ")
 _SPELLINGS = [
     (re.compile(pattern, re.I), replacement)
     for pattern, replacement in (
@@ -137,6 +137,14 @@ def starts_with_verb(text: str) -> bool:
     return words[0] in lx.AUXILIARIES or (lemma(words[0]) in lx.VERBS and not words[0].endswith("ing"))
 
 
+def _stands_alone(text: str, joint: str, *, after_verb: bool) -> bool:
+    words = text.split()
+    if not (verb_position(words) or re.match("call me|email me|forget", text, re.I)):
+        return False
+    # In "Tom and Mia live here", the "and" joins two names, not two clauses.
+    return after_verb or words[0].lower() in ("i", "my", "we", "the") or "and" not in joint
+
+
 def clauses(statement: str) -> list[str]:
     """Split at "and", "but" and commas where a new clause starts. One with no subject borrows the last."""
     text = without_opener(statement).rstrip(".!? ")
@@ -149,15 +157,13 @@ def clauses(statement: str) -> list[str]:
     found = [first]
     for joint, piece in zip(pieces[::2], pieces[1::2], strict=True):
         bare = without_opener(piece)
-        words, previous = bare.split(), found[-1].split()
+        previous = found[-1].split()
         verb = verb_position(previous)
         if verb and starts_with_verb(bare):
             found.append(f"{' '.join(previous[:verb])} {bare}")
         elif verb and previous[verb] in ("am", "is") and re.match(r"(?:an? \w|allergic|from |based |\d+ years)", bare):
             found.append(f"{' '.join(previous[: verb + 1])} {bare}")
-        elif (verb_position(words) or re.match("call me|email me|forget", bare, re.I)) and (
-            verb or words[0].lower() in ("i", "my", "we", "the") or "and" not in joint
-        ):
+        elif bare and (joint.startswith(";") or _stands_alone(bare, joint, after_verb=bool(verb))):
             found.append(bare)
         elif bare:
             found[-1] += joint + piece

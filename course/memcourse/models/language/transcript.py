@@ -31,6 +31,7 @@ _HEADER = re.compile(
 _BANNER = re.compile(r"=+ (\w+) Message =+|<message type=\"(\w+)\"[^>]*>")
 _TAG = re.compile(r"</?[A-Za-z_][\w-]*(?: [^<>]*)?>")
 _BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)]|\[\d+\]|\[[0-9a-f-]{20,}\]:?)\s+")
+_SCORE = re.compile(r"[\[(](?:\w+[ =:]+)?[01]\.\d+[\])]|^[01]\.\d+:? ")
 _PERSONAL = re.compile(r"\b(?:I|my|me|we|you|your|hi|hello|hey|thanks|ok|okay|yes|no|noted|got it)\b|[?!]$", re.I)
 
 
@@ -64,6 +65,8 @@ def _read(text: str, role: str, owner: str, session: str) -> tuple[list[Line], s
         return [], session
     text = _BANNER.sub(lambda match: f"\n{match[1] or match[2]}:: ", text)
     text = re.sub(r":: \s*", ": ", text).replace("</message>", "\n\n")
+    if role == "note":
+        text = re.sub(r"(?<=[a-z]{3}[.!]) (?=[A-Z][\w ']{2,45}: )", "\n", text)
     lines = []
     current = blank = Line(role, "")
     for raw in flatten(text, owner).splitlines():
@@ -90,6 +93,7 @@ def _line(raw: str, owner: str) -> Line:
         return Line("", "")
     bullet = _BULLET.match(text)
     text = text[bullet.end() :] if bullet else text
+    text = _SCORE.sub("", text).strip()
     date = ""
     if (stamp := _STAMP.search(text)) and (stamp.start() < 24 or stamp.end() == len(text)):
         date = stamp[1] or stamp[2]

@@ -7,6 +7,7 @@ from typing import Any
 from memcourse.models.language.clauses import sentences
 from memcourse.models.language.facts import ME, relation_named
 from memcourse.models.language.knowledge import Knowledge
+from memcourse.models.language.lexicon import KINDS
 from memcourse.models.language.parsing import parse
 from memcourse.models.language.records import flatten, literal
 from memcourse.models.language.transcript import Line, read
@@ -52,6 +53,8 @@ class Conversation:
             edge = next(name for name in names if name not in ("subject", "object"))
             known = Knowledge()
             return [{"subject": a, edge: b, "object": c} for s in self.said for a, b, c in triples(s, known)]
+        if "preference" in names and "name" not in names:
+            return list(self._preferences(names))
         if "name" in names and (tie := next((n for n in names if n.startswith("relation")), "")):
             people = [e.fact for ties in self.known.ties.values() for e in ties if e.current]
             return [self._fill(tool, fold(f.value)) | {"name": f.value, tie: f.owner[-1]} for f in people]
@@ -62,6 +65,16 @@ class Conversation:
                 return found
         record = self._fill(tool, ME)
         return [record] if record else []
+
+    def _preferences(self, names: Sequence[str]) -> Iterator[Record]:
+        for entry in filter(memorable, self.known.current):
+            fact = entry.fact
+            if fact.relation in ("likes", "dislikes", "diet") or fact.action == "prefer" or "favourit" in fact.words:
+                kind = fact.topic or next(
+                    (k for k, words in KINDS.items() if words & set(fact.rest.split())), "general"
+                )
+                record = {"preference": note(fact), "category": kind, "context": self.lines[entry.source].text}
+                yield {name: record[name] for name in names if name in record}
 
     def _fill(self, tool: Tool, who: str) -> Record:
         return fill(tool.fields, self.known, self.said if who == ME else [], self.replies, who)
@@ -157,7 +170,9 @@ def revise_notes(stored: Mapping[str, str], conversation: Conversation) -> tuple
 def _revise_records(tool: Tool, stored: Mapping[str, Record], talk: Conversation, *, inserts: bool) -> Iterator[Call]:
     required = tool.parameters.get("required", ())
     identity = [
-        n for n in tool.fields if n in ("name", "subject", "predicate", "situation", "observation") or n.endswith("_id")
+        n
+        for n in tool.fields
+        if n in ("name", "subject", "predicate", "situation", "observation", "preference") or n.endswith("_id")
     ]
     edits: dict[str, Record] = {key: {} for key in stored}
     for record in talk.records(tool):

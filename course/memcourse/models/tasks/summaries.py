@@ -41,7 +41,8 @@ def summary_task(turns: Sequence[Turn]) -> str | None:
     # In a chat template the instruction is the system message; otherwise it opens or closes the last one.
     lines = last.splitlines() or [""]
     candidates = [lines[0], lines[-1], *(turn.text for turn in turns[:1] if turn.role == "system")]
-    asked = any(_INSTRUCTION.match(sentence) for text in candidates for sentence in sentences(text))
+    orders = [sentence for text in candidates for sentence in sentences(text) if _INSTRUCTION.match(sentence)]
+    asked = any(not re.search(r"\b(?:when|if|only) (?:asked|needed|the user)|\babout me\b", order) for order in orders)
     if turns[-1].role == "tool" or not (asked or re.fullmatch(r"(?:new |updated )?summary:", lines[-1], re.I)):
         return None
     stripped = [replace(t, text=re.sub(r"(?im)^(?:please )?summari[sz]e[^:\n]*: *", "", t.text)) for t in turns]
