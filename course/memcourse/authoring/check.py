@@ -2,22 +2,21 @@
 
 import multiprocessing
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from pathlib import Path
 
+from memcourse.authoring import worker
 from memcourse.authoring.challenges import check_challenge
 from memcourse.authoring.findings import Checked
 from memcourse.authoring.mutation import check_mutants
 from memcourse.authoring.structure import Scope, challenges_named, check_structure
-from memcourse.authoring.worker import start_worker
+from memcourse.authoring.worker import Task
 from memcourse.content.course import Course, lesson_id
 from memgrader.errors import GraderError, InputError
 from memgrader.loading import suggest
-
-Task = Callable[[Course], Checked]
 
 
 def scope_of(course: Course, names: Sequence[str]) -> Scope:
@@ -58,19 +57,15 @@ def run_tasks(course: Course, tasks: Sequence[Task], jobs: int | None = None) ->
     if workers <= 1:
         yield from (task(course) for task in tasks)
         return
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=start_worker)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=worker.start)
     try:
-        for future in as_completed([pool.submit(_run, task, course.root) for task in tasks]):
+        for future in as_completed([pool.submit(worker.run, task, course.root) for task in tasks]):
             yield future.result()
     except BrokenProcessPool:
         remedy = "If memory ran short, pass --jobs 1. If not, look for a checker.py or generate.py that ends Python."
         raise GraderError(f"a process of the check was ended. {remedy}") from None
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _run(task: Task, root: Path) -> Checked:
-    return task(Course(root))
 
 
 def _check_notebook(course: Course, lesson: str, solved: bool) -> Checked:

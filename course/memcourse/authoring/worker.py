@@ -1,8 +1,38 @@
-"""What a worker process does first. It is a module of its own so that it runs before any library is imported."""
+"""A worker process of the check. This module is light, so that `start` runs before any library is imported."""
 
+import signal
 import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from memcourse.authoring.findings import Checked
+from memcourse.content.course import Course
+
+Task = Callable[[Course], Checked]
+
+_interrupted = False
 
 
-def start_worker() -> None:
+def start() -> None:
     # As in the command itself: jsonschema takes two seconds to load this optional package.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    signal.signal(signal.SIGINT, _note_interrupt)
+
+
+def run(task: Task, root: Path) -> Checked:
+    """After Ctrl-C this refuses the tasks that were already queued, which the pool cannot cancel."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        if _interrupted:
+            raise KeyboardInterrupt
+        return task(Course(root))
+    except KeyboardInterrupt:
+        _note_interrupt()
+        raise
+    finally:
+        signal.signal(signal.SIGINT, _note_interrupt)
+
+
+def _note_interrupt(*_: object) -> None:
+    global _interrupted
+    _interrupted = True

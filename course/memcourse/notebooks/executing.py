@@ -1,7 +1,9 @@
 """Runs a generated notebook in a real kernel, away from the user's own workspace and progress."""
 
+import asyncio
 import os
 import tempfile
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +65,7 @@ def execute(course: Course, notebook: dict[str, Any]) -> nbformat.NotebookNode:
             # Kernels that start together can choose the same free port.
             manager.transport, manager.ip = "ipc", str(Path(folder, ".kernel"))
         try:
-            client.execute(cwd=folder, env=_environment(course, Path(folder)))
+            _run(client, cwd=folder, env=_environment(course, Path(folder)))
         except CellTimeoutError:
             started[-1].outputs.append(_error("TimeoutError", f"still running after {_CELL_LIMIT_S} s"))
         except DeadKernelError:
@@ -78,6 +80,19 @@ def is_claim(cell: nbformat.NotebookNode) -> bool:
 def output_text(cell: nbformat.NotebookNode) -> str:
     texts = (output.get("text") or output.get("data", {}).get("text/plain", "") + "\n" for output in cell.outputs)
     return "".join(texts)
+
+
+def _run(client: NotebookClient, **launch: Any) -> None:
+    """In a thread, because in the main one nbclient takes Ctrl-C for itself, and the caller would carry on."""
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(asyncio.run, client.async_execute(**launch))
+        try:
+            running.result()
+        except KeyboardInterrupt:
+            while not wait([running], timeout=0.1).done:  # the kernel may not have started yet
+                if process := getattr(client.km and client.km.provisioner, "process", None):
+                    process.kill()
+            raise
 
 
 def _environment(course: Course, folder: Path) -> dict[str, str]:

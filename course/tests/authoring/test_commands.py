@@ -1,6 +1,12 @@
 import json
+import os
 import shutil
+import signal
+import subprocess
+import sys
+import time
 
+import psutil
 import pytest
 
 from memcourse.authoring import scaffold
@@ -87,3 +93,19 @@ def test_many_scaffolds_and_awkward_ids_still_pass(draft):
         scaffold.new_lesson(draft.course, f"part-{number}")
     assert draft.structure() == []
     assert draft.course.challenge("len").entry == "solve_len"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a signal")
+def test_ctrl_c_in_a_cell_stops_the_check_and_its_kernel(draft, tmp_path):
+    started = tmp_path / "kernel-pid"
+    draft.append(f"```python\nimport os, time\nopen('{started}', 'w').write(str(os.getpid()))\ntime.sleep(150)\n```")
+    # A shell starts its background jobs with Ctrl-C ignored, and this test may be one.
+    main = "import signal, memcourse.cli; signal.signal(2, signal.default_int_handler); memcourse.cli.main()"
+    command = [sys.executable, "-c", main, "author", "check", "--jobs", "1"]
+    with subprocess.Popen(command, cwd=draft.root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as check:
+        while check.poll() is None and not (started.exists() and started.read_text()):
+            time.sleep(0.1)
+        check.send_signal(signal.SIGINT)
+        shown = check.communicate()[0]
+    assert check.returncode != 0 and b"notebook" not in shown and b"Traceback" not in shown
+    assert not psutil.pid_exists(int(started.read_text()))
