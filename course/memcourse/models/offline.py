@@ -67,14 +67,14 @@ class MemoryModel(RecordingModel):
         reply = self._reply(messages, stop, kwargs)
         *words, last = re.findall(r"\s*\S+\s*", reply.text) or [""]
         for word in words:
-            yield ChatGenerationChunk(message=AIMessageChunk(word))
+            yield ChatGenerationChunk(message=AIMessageChunk(content=word))
         calls = [
             tool_call_chunk(name=call["name"], args=json.dumps(call["args"]), id=call["id"], index=index)
             for index, call in enumerate(reply.tool_calls)
         ]
         yield ChatGenerationChunk(
             message=AIMessageChunk(
-                last,
+                content=last,
                 tool_call_chunks=calls,
                 usage_metadata=reply.usage_metadata,
                 response_metadata=reply.response_metadata,

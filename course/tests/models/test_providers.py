@@ -134,7 +134,7 @@ def test_a_missing_key_package_or_name_is_one_line(use, server, monkeypatch):
 @pytest.mark.skipif(not os.environ.get("MEMCOURSE_TEST_OLLAMA"), reason="set MEMCOURSE_TEST_OLLAMA to a pulled model")
 def test_real_ollama_recalls_a_name_only_from_its_history(monkeypatch):
     monkeypatch.setenv("MEMCOURSE_MODEL", f"ollama:{os.environ['MEMCOURSE_TEST_OLLAMA']}")
-    model = chat_model(temperature=0, num_predict=20, context_window=256)
+    model = chat_model(temperature=0, num_predict=60, context_window=256)
     history = [("user", "My name is Asha."), ("assistant", "Nice to meet you!"), ("user", "What is my name?")]
     assert "Asha" in model.invoke(history).text
     streamed = "".join(chunk.text for chunk in model.stream(history[-1:]))
