@@ -132,12 +132,14 @@ def test_a_missing_key_package_or_name_is_one_line(use, server, monkeypatch):
 
 
 @pytest.mark.skipif(not os.environ.get("MEMCOURSE_TEST_OLLAMA"), reason="set MEMCOURSE_TEST_OLLAMA to a pulled model")
-def test_real_ollama_recalls_a_name_only_from_its_history(monkeypatch):
+def test_real_ollama_reads_the_history_unless_it_overflows(monkeypatch):
+    # A small model's wording is unreliable, so the proof is the server's own count of what it read.
     monkeypatch.setenv("MEMCOURSE_MODEL", f"ollama:{os.environ['MEMCOURSE_TEST_OLLAMA']}")
-    model = chat_model(temperature=0, num_predict=60, context_window=256)
-    history = [("user", "My name is Asha."), ("assistant", "Nice to meet you!"), ("user", "What is my name?")]
-    assert "Asha" in model.invoke(history).text
-    streamed = "".join(chunk.text for chunk in model.stream(history[-1:]))
-    assert streamed == model.last_prompt.reply != ""
-    assert "Asha" not in streamed
-    print([prompt.reply for prompt in model.prompts])
+    model = chat_model(temperature=0, num_predict=40, context_window=256)
+    question = ("user", "What is my name?")
+    greeting = [("user", "Hi, my name is Asha."), ("assistant", "Hello Asha! How can I help?")]
+    prompts = [[question], [*greeting, question], [("user", "word " * 300), question]]
+    alone, with_history, overflowed = (model.invoke(prompt).usage_metadata["input_tokens"] for prompt in prompts)
+    assert with_history > alone == overflowed
+    assert "".join(chunk.text for chunk in model.stream([question])) == model.last_prompt.reply != ""
+    print(alone, with_history, overflowed, [prompt.reply for prompt in model.prompts])
