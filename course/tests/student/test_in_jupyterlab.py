@@ -84,7 +84,7 @@ def test_a_student_works_a_lesson_and_the_saved_notebook_scores_the_same(page, l
 
         # After a restart the choices come back, and an answer is graded without the set-up cell.
         page.get_by_role("menuitem", name="Kernel").click()
-        page.get_by_role("menuitem", name="Restart Kernel and Clear Outputs").click()
+        page.locator(".lm-Menu").get_by_text("Restart Kernel and Clear Outputs").click()
         page.locator(".jp-Dialog .jp-mod-accept").click()
         expect(page.locator(f"{SHOWN} .mc-card")).to_have_count(0)
         wait_for_kernel(page)
@@ -92,10 +92,11 @@ def test_a_student_works_a_lesson_and_the_saved_notebook_scores_the_same(page, l
         cell = run(page, "show_quiz(")
         expect(cell).to_contain_text("8 of 10 points")
         cell.locator("input:checked").first.focus()
-        for _ in range(2):
-            page.keyboard.press("ArrowDown")
-            page.wait_for_timeout(500)
-        expect(cell.locator(".mc-question input").nth(2)).to_be_checked()
+        for key in ("Tab", "Tab", "Space"):
+            page.keyboard.press(key)
+        expect(cell).to_contain_text("5 of 5 answered")
+        expect(cell.locator(".mc-question input").nth(2)).to_be_checked(timeout=5000)
+        expect(cell.locator(".mc-question input").nth(2)).to_be_focused(timeout=5000)
         cell.get_by_role("button", name="Check answers").click()
         expect(cell).to_contain_text("10 of 10 points")
 
