@@ -7,14 +7,16 @@ import json
 import os
 import signal
 import time
-from contextlib import suppress
 from dataclasses import asdict
 from importlib import import_module
 
 from memgrader import channel, harness
+from memgrader.answer import build_answer
+from memgrader.challenge import Challenge
+from memgrader.grader import Grader
 from memgrader.job import Ending, Outcome
+from memgrader.report import FAILED_MARK, MARKS, VERDICT_WORDS
 
-# Pyodide compiles a module whenever it is imported, and an answer's imports are undone after each job.
 _OFTEN_IMPORTED = ("bisect", "collections", "copy", "datetime", "heapq", "math", "string", "textwrap")
 
 
@@ -22,10 +24,6 @@ class Grading:
     """One answer's grading. Each method returns JSON: the next job to run, or the result."""
 
     def __init__(self, challenge: str, source: str) -> None:
-        from memgrader.answer import build_answer
-        from memgrader.challenge import Challenge
-        from memgrader.grader import Grader
-
         loaded = Challenge.from_json(challenge)
         self._steps = Grader(loaded).steps(build_answer(loaded, source))
 
@@ -43,8 +41,6 @@ class Grading:
         return self._advance(outcomes)
 
     def _advance(self, outcomes: list[Outcome] | None) -> str:
-        from memgrader.report import FAILED_MARK, MARKS, VERDICT_WORDS
-
         try:
             job = next(self._steps) if outcomes is None else self._steps.send(outcomes)
         except StopIteration as stop:
@@ -56,15 +52,13 @@ class Grading:
         return json.dumps({"job": channel.encode_job(job).decode(), "limitMs": job.limit_s * 1000})
 
 
-def prepare_to_judge() -> None:
-    """Load the grader while the student is still writing."""
-    import_module("memgrader.grader")
+def preload() -> None:
+    """Pyodide compiles a module whenever it is imported, and an answer's imports are undone after each job."""
+    for name in _OFTEN_IMPORTED:
+        import_module(name)
 
 
 def prepare_to_run() -> None:
-    for name in _OFTEN_IMPORTED:
-        with suppress(ImportError):
-            import_module(name)
     # The worker sends this signal at a call's deadline. An exception could be caught by the answer; an exit cannot.
     signal.signal(signal.SIGINT, lambda *_: os._exit(1))
     time.sleep = _sleep  # type: ignore[assignment]

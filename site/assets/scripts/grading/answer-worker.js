@@ -54,8 +54,8 @@ function checkpoint(runtime) {
   };
 }
 
-async function start() {
-  const pyodide = await startPython();
+async function start(snapshot) {
+  const pyodide = await startPython(snapshot);
   const { FS, _module: runtime } = pyodide;
   let [limitMs, deadline, expired] = [0, Infinity, false];
 
@@ -79,7 +79,7 @@ async function start() {
   const size = runtime.HEAPU8.length;
   limitMemory(size + MEMORY_BYTES);
 
-  return (job) => {
+  function handle(job) {
     [limitMs, deadline, expired] = [job.limitMs, Infinity, false];
     FS.writeFile(REQUEST, job.job);
     let stopped = null;
@@ -95,7 +95,8 @@ async function start() {
     } catch {
       return { stopped, spent: true };
     }
-  };
+  }
+  return { handle };
 }
 
-serve(start());
+serve(start);

@@ -14,10 +14,10 @@ class PythonWorker {
     this.#script = new URL(script, import.meta.url);
   }
 
-  start() {
+  start(message) {
     if (!this.#worker) {
       this.#worker = new Worker(this.#script, { type: "module" });
-      this.#ready = this.ask("ready?");
+      this.#ready = this.ask(message);
     }
     return this.#ready;
   }
@@ -48,7 +48,7 @@ const STUCK = new Error("stuck");
 let queue = Promise.resolve();
 
 async function runJob(job, signal) {
-  await answers.start();
+  await warmUp();
   signal?.throwIfAborted();
   const lines = [];
   let backstop = setTimeout(() => answers.end(STUCK), DRIVER_START_MS);
@@ -84,11 +84,13 @@ async function gradeNow(challenge, source, signal, onStart) {
     return step.result;
   } finally {
     if (spent) answers.end(); // WebAssembly never gives memory back
-    answers.start().catch(() => {}); // ready for the next run, which reports any failure
+    warmUp().catch(() => {}); // ready for the next run, which reports any failure
   }
 }
 
-export const warmUp = () => Promise.all([judge.start(), answers.start()]);
+export async function warmUp() {
+  await answers.start(await judge.start());
+}
 
 /** `challenge` is its JSON text. Resolves to memgrader's ItemResult. Answers are graded one at a time. */
 export function grade(challenge, source, signal, onStart) {

@@ -2,16 +2,18 @@
 import { serve, startPython } from "./python.js";
 
 async function start() {
-  const glue = (await startPython()).pyimport("in_browser");
-  glue.prepare_to_judge();
+  const pyodide = await startPython();
+  const snapshot = pyodide.makeMemorySnapshot(); // before any challenge is in it
+  const glue = pyodide.pyimport("in_browser");
   let grading;
-  return (message) => {
+
+  function handle(message) {
     if (message.lines) return JSON.parse(grading.resume(JSON.stringify(message)));
     grading?.destroy();
-    grading = undefined;
     grading = glue.Grading(message.challenge, message.source);
     return JSON.parse(grading.start());
-  };
+  }
+  return { handle, reply: snapshot };
 }
 
-serve(start());
+serve(start);
