@@ -1,0 +1,16 @@
+# case: second-question
+# advice: The memory is saving, but the template has no place for the history. Add a `MessagesPlaceholder`.
+from langchain_classic.chains import LLMChain
+from langchain_classic.memory import ConversationBufferMemory
+from langchain_core.prompts import ChatPromptTemplate
+
+
+def make_workshop_chain(model):
+    prompt = ChatPromptTemplate.from_messages(
+        [
+            ("system", "You run the desk at the {branch} branch."),
+            ("human", "{question}"),
+        ]
+    )
+    memory = ConversationBufferMemory(input_key="question", return_messages=True)
+    return LLMChain(llm=model, prompt=prompt, memory=memory)
