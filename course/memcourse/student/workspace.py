@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -62,6 +62,11 @@ class Workspace:
         """Each folder in here is a course with one lesson, as a class released it."""
         return self.state / "releases"
 
+    @property
+    def class_course(self) -> Path:
+        """An empty course: the base of a workspace that `fetch` made, which holds only what its class released."""
+        return self.state / "course"
+
     def course(self, root: Path | None = None) -> Course:
         """The course at `root` or the one that the workspace was made from, under the class's releases."""
         recorded = self.manifest().course
@@ -76,11 +81,13 @@ class Workspace:
         try:
             data = json.loads(path.read_bytes())
             check_version(path, data["version"], FORMAT_VERSION)
-            return Manifest(data["course"] and str(data["course"]), dict(data["written"]))
+            return Manifest(data["course"] and str(self.root / data["course"]), dict(data["written"]))
         except (OSError, ValueError, TypeError, KeyError):
-            return Manifest()
+            return Manifest(str(self.class_course) if self.class_course.is_dir() else None)
 
     def save(self, manifest: Manifest) -> None:
+        if manifest.course and Path(manifest.course).is_relative_to(self.root):  # so that the workspace can be moved
+            manifest = replace(manifest, course=Path(manifest.course).relative_to(self.root).as_posix())
         write_json(self.state / "workspace.json", {"version": FORMAT_VERSION, **vars(manifest)})
 
     @property

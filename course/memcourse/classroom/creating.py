@@ -1,0 +1,83 @@
+"""Makes a class folder, or changes the settings of one."""
+
+import os
+import re
+import secrets
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+
+from memcourse.classroom.folder import SETTINGS_FILE, ClassFolder, ClassSettings, plain_name
+from memcourse.classroom.gradebook.schema import create_gradebook
+from memcourse.classroom.times import machine_zone, zone_named
+from memcourse.content.course import Course
+from memcourse.files import write_atomically
+from memcourse.notebooks.exchange import EXCHANGE_VARIABLE, Exchange
+from memgrader.errors import InputError
+
+_FOLDERS = ("source", "release", "submitted", "autograded", "feedback", "course/lessons", "course/challenges")
+_CONFIG = "nbgrader_config.py"
+
+
+def create_class(
+    root: Path,
+    course: Path | None = None,
+    timezone: str | None = None,
+    exchange: Path | None = None,
+    gradebook: str | None = None,
+) -> ClassFolder:
+    """In a class that exists, only the settings that are given change."""
+    root = root.resolve()
+    is_new = not (root / SETTINGS_FILE).exists()
+    if is_new and root.exists() and (not root.is_dir() or any(path.name[0] != "." for path in root.iterdir())):
+        raise InputError(f"{root}: something is there already. Name a new or empty folder for the class.")
+    if is_new:
+        settings = ClassSettings(plain_name(root.name) or "class", secrets.token_hex(32), machine_zone())
+        exchange = exchange or (Path(os.environ[EXCHANGE_VARIABLE]) if os.environ.get(EXCHANGE_VARIABLE) else None)
+    else:
+        settings = ClassFolder.at(root).settings
+    given = {
+        "course": course and str(Course(course).root),
+        "timezone": timezone and zone_named(timezone).key,
+        "exchange": exchange and str(exchange.resolve()),
+        # The driver that the `postgres` extra brings is no longer SQLAlchemy's default.
+        "gradebook": gradebook and re.sub(r"^postgres(ql)?://", "postgresql+psycopg2://", gradebook),
+    }
+    folder = ClassFolder(root, replace(settings, **{key: str(value) for key, value in given.items() if value}))
+    if folder.gradebook_url != ClassFolder(root, settings).gradebook_url and not is_new:
+        _refuse_to_strand_results(ClassFolder(root, settings))
+    if folder.exchange.folder == root:
+        raise InputError(f"{exchange}: students would be let into the class folder. Name a folder of its own.")
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        if is_new:
+            root.chmod(0o700)
+        if exchange:
+            open_exchange(folder.exchange)
+        create_gradebook(folder)
+        for name in _FOLDERS:
+            (root / name).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{error.filename}: cannot be made ({error.strerror}). Check its permissions.") from None
+    folder.save()
+    if not (root / _CONFIG).exists():
+        write_atomically(root / _CONFIG, files(__package__).joinpath(f"templates/{_CONFIG}.txt").read_bytes())
+    return folder
+
+
+def open_exchange(exchange: Exchange) -> None:
+    """With nbgrader's permissions: students can drop work in and collect feedback, but list neither."""
+    modes = {exchange.folder: 0o755, exchange.outbound: 0o755, exchange.inbound: 0o2733, exchange.feedback: 0o711}
+    try:
+        for path, mode in {exchange.root: 0o755, **modes}.items():
+            if not path.is_dir():
+                path.mkdir(parents=True)
+                path.chmod(mode)
+    except OSError as error:
+        remedy = "Check its permissions, or name another with `memcourse class init DIR --exchange FOLDER`."
+        raise InputError(f"{error.filename}: the exchange cannot be made ({error.strerror}). {remedy}") from None
+
+
+def _refuse_to_strand_results(folder: ClassFolder) -> None:
+    if any(folder.root.glob("autograded/*")) and not folder.settings.gradebook:
+        raise InputError(f"{folder.root}: its gradebook holds results, which would be left behind. Make a new class.")

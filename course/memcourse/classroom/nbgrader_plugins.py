@@ -1,0 +1,118 @@
+"""Puts our grading behind nbgrader's commands and formgrader's buttons. A class's nbgrader_config.py loads this.
+
+The exporters stand where nbgrader would parse and run a notebook, so it never does either to a student's file.
+"""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from jupyter_client.manager import AsyncKernelManager
+from nbconvert.exporters.exporter import Exporter
+from nbgrader.exchange import abc
+from traitlets.config import Config
+
+from memcourse.classroom.collecting import collect
+from memcourse.classroom.folder import ClassFolder
+from memcourse.classroom.grading.executors import Inline
+from memcourse.classroom.grading.run import grade_lesson
+from memcourse.classroom.pages import write_feedback
+from memcourse.classroom.plan import load_plan
+from memcourse.classroom.releasing import publish
+from memcourse.classroom.returning import return_feedback
+from memcourse.classroom.standing import Status
+from memcourse.classroom.standings import read_standings
+from memcourse.classroom.summaries import collected_lines, returned_lines
+from memgrader.errors import GraderError, InputError
+
+UNISOLATED_VARIABLE = "MEMCOURSE_ALLOW_UNISOLATED"
+
+
+def configure(c: Config, root: Path) -> None:
+    folder = ClassFolder.at(root)
+    c.CourseDirectory.root = str(folder.root)
+    c.CourseDirectory.course_id = folder.settings.id
+    c.CourseDirectory.db_url = folder.gradebook_url
+    c.Exchange.root = str(folder.exchange.root)
+    c.Exchange.cache = str(folder.root / ".cache")
+    c.NbGraderAPI.timezone = folder.settings.timezone
+    c.FormgradeExtension.debug = False  # it would show the gradebook's password
+    c.GenerateAssignment.preprocessors = []
+    c.Autograde.exporter_class, c.GenerateFeedback.exporter_class = SandboxedGrading, Feedback
+    c.Autograde.sanitize_preprocessors, c.Autograde.autograde_preprocessors = [], []
+    c.Autograde.permissions = 644
+    c.GenerateFeedback.preprocessors = []
+    c.ExchangeFactory.collect = Collect
+    c.ExchangeFactory.release_assignment = ReleaseAssignment
+    c.ExchangeFactory.release_feedback = ReleaseFeedback
+    c.Execute.kernel_manager_class = NoKernel
+
+
+class SandboxedGrading(Exporter):
+    def _file_extension_default(self) -> str:
+        return ".ipynb"
+
+    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
+        """Called for the submitted file, and then again for what that call returned."""
+        folder, lesson, student = _subject(self, resources)
+        reviewed = folder.autograded(student, lesson) / Path(filename).name
+        if Path(filename).parent.resolve() != reviewed.parent.resolve():
+            executor = Inline(allow_unisolated=os.environ.get(UNISOLATED_VARIABLE) == "1")
+            [standing] = grade_lesson(folder, lesson, executor, only=[student], force=True).standings
+            if standing.status is Status.GRADER_ERROR:
+                raise GraderError(standing.reason)
+            self.log.info("%s: %s of %s (%s)", student, standing.score, standing.max_score, standing.reason)
+        return reviewed.read_text(encoding="utf-8"), {**resources, "output_extension": ".ipynb"}
+
+
+class Feedback(Exporter):
+    def _file_extension_default(self) -> str:
+        return ".html"
+
+    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
+        folder, lesson, student = _subject(self, resources)
+        [standing] = read_standings(folder, lesson, [student], as_graded=True)
+        if standing.record is None:
+            raise InputError(f"{student} has not been graded. Run `memcourse class grade {lesson}`.")
+        return write_feedback(load_plan(folder, lesson), standing), {**resources, "output_extension": ".html"}
+
+
+class Collect(abc.ExchangeCollect):  # type: ignore[misc]
+    def start(self) -> None:
+        folder, lesson = _lesson(self)
+        self.log.info("\n".join(collected_lines(folder, lesson, collect(folder, lesson))))
+
+
+class ReleaseAssignment(abc.ExchangeReleaseAssignment):  # type: ignore[misc]
+    def start(self) -> None:
+        folder, lesson = _lesson(self)
+        publish(folder, lesson)
+        self.log.info("Released %s to %s", lesson, folder.exchange.root)
+
+
+class ReleaseFeedback(abc.ExchangeReleaseFeedback):  # type: ignore[misc]
+    def start(self) -> None:
+        (folder, lesson), student = _lesson(self), self.coursedir.student_id
+        returned = return_feedback(folder, lesson, only=None if student in ("*", "") else [student])
+        self.log.info("\n".join(returned_lines(returned)))
+
+
+class NoKernel(AsyncKernelManager):
+    """What `nbgrader validate` gets, since a kernel would run a notebook with the instructor's own rights."""
+
+    def __init__(self, **_: Any) -> None:
+        raise SystemExit("memcourse: in this class nbgrader runs no notebook unconfined. Use `memcourse grade FILE`.")
+
+
+def _subject(exporter: Any, resources: Any) -> tuple[ClassFolder, str, str]:
+    folder = ClassFolder.at(Path(exporter.parent.coursedir.root))
+    return folder, folder.lesson_id(resources["nbgrader"]["assignment"]), resources["nbgrader"]["student"]
+
+
+def _lesson(step: Any) -> tuple[ClassFolder, str]:
+    try:
+        folder = ClassFolder.at(Path(step.coursedir.root))
+        return folder, folder.lesson_id(step.coursedir.assignment_id)
+    except InputError as error:
+        step.fail(str(error))
+        raise

@@ -1,0 +1,78 @@
+"""All that a lesson is graded by, taken from the class's own copy of the course."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from memcourse.classroom.folder import ClassFolder, read_record, write_record
+from memcourse.classroom.grading.engine import Prepared
+from memcourse.classroom.record import digest
+from memcourse.classroom.terms import read_terms
+from memcourse.content.course import Course
+from memcourse.content.lesson import ChallengeStep, Lesson, WrittenStep
+from memcourse.content.quiz import Quiz
+from memgrader.challenge import Case, Challenge
+from memgrader.errors import InputError
+from memgrader.generated import with_generated_cases
+from memgrader.sandbox import open_sandbox
+
+Item = Challenge | Quiz | WrittenStep
+
+
+@dataclass(frozen=True)
+class Plan:
+    folder: ClassFolder
+    lesson: str
+    title: str
+    notebook: str
+    items: tuple[Item, ...]
+    questions: Mapping[str, str]
+    """What each written answer was asked."""
+    given: frozenset[str]
+    """The released notebook's cells, without their white space, to tell them from a student's own."""
+
+    @property
+    def max_score(self) -> float:
+        return sum(item.points for item in self.items)
+
+    @cached_property
+    def challenges(self) -> dict[str, Prepared]:
+        return {item.id: Prepared(item, digest(item)) for item in self.items if isinstance(item, Challenge)}
+
+
+def load_plan(folder: ClassFolder, lesson_id: str, notebook: str | None = None) -> Plan:
+    course = Course(folder.course_copy)
+    lesson = course.lesson(lesson_id)
+    notebook = notebook or read_terms(folder, lesson.id).notebook
+    items = tuple(
+        _with_fresh_cases(folder, lesson, course.challenge(item.id)) if isinstance(item, ChallengeStep) else item
+        for item in lesson.items
+    )
+    if not items:
+        raise InputError(f"{lesson.folder}: the lesson has nothing to grade. Add a quiz, challenge or written answer.")
+    questions = {
+        item.id: str(before).strip().rpartition("\n#")[2].lstrip("# ").rpartition("\n```\n")[2].strip()
+        for before, item in zip(lesson.body, lesson.body[1:], strict=False)
+        if isinstance(item, WrittenStep)
+    }
+    given: frozenset[str] = frozenset()
+    with suppress(OSError, ValueError, KeyError):
+        cells = json.loads((folder.root / "release" / lesson.id / notebook).read_bytes())["cells"]
+        given = frozenset("".join("".join(cell["source"]).split()) for cell in cells)
+    return Plan(folder, lesson.id, lesson.title, notebook, items, questions, given)
+
+
+def _with_fresh_cases(folder: ClassFolder, lesson: Lesson, challenge: Challenge) -> Challenge:
+    """They are drawn once and kept, since another Python or library might draw others from the same seed."""
+    if challenge.generator is None:
+        return challenge
+    seed, path = folder.settings.seed, folder.records(lesson.id) / "drawn" / f"{challenge.id}.json"
+    drawn_from = digest(seed, challenge.generator, challenge.generated_count, challenge.solution, challenge.driver)
+    if not path.exists() or read_record(path)["from"] != drawn_from:
+        with open_sandbox(folder.private_folders) as sandbox:
+            cases = with_generated_cases(challenge, sandbox, seed).cases
+        write_record(path, {"from": drawn_from, "cases": [vars(case) for case in cases if case.generated]})
+    fresh = tuple(Case(**case) for case in read_record(path)["cases"])
+    return replace(challenge, cases=challenge.cases + fresh, generator=None)

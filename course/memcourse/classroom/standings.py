@@ -1,0 +1,51 @@
+"""A whole class's standings on a lesson, from the gradebook as it is now."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection
+
+from memcourse.classroom.folder import ClassFolder
+from memcourse.classroom.gradebook.assignments import Assignment, GradedCell, read_assignment, save_assignment
+from memcourse.classroom.gradebook.connection import transaction
+from memcourse.classroom.gradebook.results import read_marks, read_results, save_lateness
+from memcourse.classroom.gradebook.students import read_students
+from memcourse.classroom.lms.roster import Student
+from memcourse.classroom.plan import Plan
+from memcourse.classroom.record import Record
+from memcourse.classroom.standing import Standing
+from memcourse.classroom.submitted import files_digest
+from memcourse.classroom.terms import read_terms
+from memcourse.content.lesson import WrittenStep
+
+
+def read_standings(
+    folder: ClassFolder, lesson: str, only: Collection[str] | None = None, *, as_graded: bool = False
+) -> list[Standing]:
+    """One for each student, by id. `as_graded` takes no notice of work that has come in since the last grading."""
+    terms, submitters = read_terms(folder, lesson), set(folder.submitters(lesson))
+    with transaction(folder) as db:
+        assignment = read_assignment(db, lesson)
+        students, results, marks = read_students(db), read_results(db, lesson), read_marks(db, assignment)
+    standings = []
+    for student in sorted(one for one in {*students, *submitters} if only is None or one in only):
+        stored = results.pop(student, None)
+        record = Record.from_json(stored.record) if stored else None
+        waiting = not as_graded and student in submitters
+        waiting = waiting and (not stored or stored.files != files_digest(folder.submitted(student, lesson)))
+        lateness = terms.lateness(student, assignment.due, record.handed_in if record else None)
+        known = students.get(student) or Student(student)
+        standings.append(Standing(known, assignment.max_score, record, marks.get(student, {}), lateness, waiting))
+    return standings
+
+
+def settle_lateness(folder: ClassFolder, lesson: str) -> list[Standing]:
+    """After a due date, a policy or an extension has changed."""
+    standings = read_standings(folder, lesson)
+    with transaction(folder) as db:
+        save_lateness(db, read_assignment(db, lesson), {one.student.id: one.lateness for one in standings})
+    return standings
+
+
+def save_lesson(db: Connection, plan: Plan) -> Assignment:
+    cells = [GradedCell(item.id, item.points, not isinstance(item, WrittenStep)) for item in plan.items]
+    return save_assignment(db, plan.folder.settings.id, plan.lesson, plan.notebook, cells)

@@ -1,0 +1,145 @@
+"""Brings a class's releases and feedback into a workspace, never over a student's work."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from memcourse.content.course import Course
+from memcourse.files import write_atomically
+from memcourse.notebooks.exchange import EXCHANGE_VARIABLE, Exchange
+from memcourse.notebooks.package import MANIFEST, Package, Release, read_package
+from memcourse.student.classwork import Fetched, read_classwork, write_classwork
+from memcourse.student.furnishing import furnish
+from memcourse.student.workspace import Workspace
+from memgrader.errors import InputError
+
+FEEDBACK = "feedback"
+
+
+@dataclass(frozen=True)
+class Arrival:
+    release: Release
+    changed: bool
+    """The release is new to this workspace, or not as it was."""
+    kept: bool
+    """The student had worked in the notebook, so theirs stays."""
+
+
+@dataclass(frozen=True)
+class Fetch:
+    workspace: Workspace
+    arrivals: tuple[Arrival, ...]
+    feedback: tuple[Path, ...]
+    """The pages that are new or changed."""
+
+
+def fetch(source: Path | None, course_root: Path | None = None) -> Fetch:
+    """`source` is a release's zip or folder, or an exchange. Without one, the exchanges that are known."""
+    workspace = _workspace(source)
+    classwork = read_classwork(workspace)
+    if source and (not source.is_dir() or (source / MANIFEST).exists()):
+        found = [(read_package(source), "")]
+    else:
+        exchanges = _exchanges(source, classwork)
+        found = [(read_package(path), str(one.root)) for one in exchanges for path in one.releases()]
+    _refuse_clashes([package.release for package, _ in found])
+    if not found and not classwork:
+        raise InputError(f"{source or os.environ[EXCHANGE_VARIABLE]}: nothing has been released yet. Try again later.")
+    is_new, changed = not workspace.state.is_dir(), {}
+    for package, exchange in found:
+        release, old = package.release, classwork.get(package.release.lesson)
+        changed[release] = _install(workspace, package)
+        if old is None or old.release.class_id != release.class_id:
+            old = Fetched(release)
+        classwork[release.lesson] = Fetched(release, exchange or old.exchange_root, old.secrets)
+        if course_root is None and (is_new or workspace.class_course.is_dir()):
+            _extend_base(workspace, package)
+    write_classwork(workspace, classwork)
+    kept = furnish(workspace, course_root).kept
+    arrivals = tuple(Arrival(release, new, release.notebook in kept) for release, new in changed.items())
+    return Fetch(workspace, arrivals, tuple(_feedback(workspace, classwork)))
+
+
+def _workspace(source: Path | None) -> Workspace:
+    """A folder that holds nothing but the release becomes the workspace itself."""
+    found, here = Workspace.at(None), Path.cwd()
+    others = (path for path in here.iterdir() if path.name[0] != "." and path.suffix != ".zip")
+    is_empty = all(source and path == source.resolve() for path in others) and here != Path.home()
+    return Workspace(here) if is_empty and not found.state.is_dir() else found
+
+
+def _exchanges(source: Path | None, classwork: dict[str, Fetched]) -> list[Exchange]:
+    known = [] if source else [one.exchange for one in classwork.values() if one.exchange]
+    named = source or (Path(os.environ[EXCHANGE_VARIABLE]) if os.environ.get(EXCHANGE_VARIABLE) else None)
+    if named is None and not known:
+        raise InputError("Name what to fetch: the zip that your instructor posted, or your class's exchange folder.")
+    if named and not known:
+        named = named.resolve()
+        classes = [named] if (named / "outbound").is_dir() else [path.parent for path in named.glob("*/outbound")]
+        if not classes:
+            raise InputError(f"{named}: neither a release nor an exchange. Check the name with your instructor.")
+        known = [Exchange(path.parent, path.name) for path in sorted(classes)]
+    for exchange in known:
+        if not os.path.isdir(exchange.outbound):
+            raise InputError(f"{exchange.folder}: the exchange cannot be reached. If it has moved, name it.")
+    return list(dict.fromkeys(known))
+
+
+def _refuse_clashes(releases: list[Release]) -> None:
+    classes: dict[str, str] = {}
+    for release in releases:
+        if (first := classes.setdefault(release.lesson, release.class_id)) != release.class_id:
+            raise InputError(
+                f"The classes {first} and {release.class_id} have both released {release.lesson}. "
+                "Name your own class's folder in the exchange: `memcourse fetch EXCHANGE/CLASS`."
+            )
+
+
+def _install(workspace: Workspace, package: Package) -> bool:
+    """Returns whether anything changed. A release that is no whole course is refused before it replaces one."""
+    lesson = package.release.lesson
+    target, new = workspace.releases / lesson, workspace.root / f".fetching-{lesson}"
+    held = {path.relative_to(target).as_posix(): path.read_bytes() for path in target.rglob("*") if path.is_file()}
+    if held and held == package.course:
+        return False
+    shutil.rmtree(new, ignore_errors=True)
+    try:
+        for name, content in package.course.items():
+            write_atomically(new / name, content, durable=False)
+        (new / "challenges").mkdir(parents=True, exist_ok=True)
+        course = Course(new)
+        course.points(course.lesson(lesson))
+        shutil.rmtree(target, ignore_errors=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        new.rename(target)
+    except (InputError, OSError) as error:
+        raise InputError(f"The release of {lesson} could not be fetched. Try downloading it again. {error}") from None
+    finally:
+        shutil.rmtree(new, ignore_errors=True)
+    return True
+
+
+def _extend_base(workspace: Workspace, package: Package) -> None:
+    """The course's title, settings and pages, which a workspace takes from its base alone."""
+    for part in ("lessons", "challenges"):
+        (workspace.class_course / part).mkdir(parents=True, exist_ok=True)
+    for name, content in package.course.items():
+        if name.count("/") == 1:
+            write_atomically(workspace.class_course / name, content, durable=False)
+
+
+def _feedback(workspace: Workspace, classwork: dict[str, Fetched]) -> Iterator[Path]:
+    for lesson, fetched in classwork.items():
+        pages = []
+        for secret in fetched.secrets if fetched.exchange else ():
+            with suppress(OSError):
+                assert fetched.exchange
+                page = fetched.exchange.feedback_page(secret, fetched.release.notebook)
+                pages.append((page.stat().st_mtime_ns, page.read_bytes()))
+        path = workspace.root / FEEDBACK / f"{lesson}.html"
+        if pages and (not path.exists() or path.read_bytes() != max(pages)[1]):
+            write_atomically(path, max(pages)[1], durable=False)
+            yield path

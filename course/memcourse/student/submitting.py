@@ -1,0 +1,131 @@
+"""Hands a lesson in, after grading the file as it was saved."""
+
+import getpass
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from memcourse.content.lesson import Lesson
+from memcourse.files import write_atomically
+from memcourse.notebooks.exchange import SECRET_FILE, TIMESTAMP_FILE, Exchange, timestamp_text
+from memcourse.notebooks.format import WELCOME_NAME, notebook_name
+from memcourse.notebooks.grading import Grading, Submission
+from memcourse.notebooks.isolation import require_isolation
+from memcourse.notebooks.package import Release
+from memcourse.notebooks.reading import read_document
+from memcourse.notebooks.responses import find_choices
+from memcourse.student.classwork import read_classwork, write_classwork
+from memcourse.student.progress import ProgressStore
+from memcourse.student.workspace import Workspace
+from memgrader.challenge import WITHHELD_ID
+from memgrader.errors import InputError
+from memgrader.results import ItemResult, Verdict, show_points
+from memgrader.sandbox import open_sandbox
+
+TO_UPLOAD = "to-upload"
+_SAVE = "Save the notebook (Ctrl+S), and submit again."
+_SAVING_S = 2
+
+
+@dataclass(frozen=True)
+class Checked:
+    lesson: Lesson
+    path: Path
+    content: bytes
+    submission: Submission
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Receipt:
+    release: Release | None
+    student: str = ""
+    upload: Path | None = None
+    """The file to upload, where there is no exchange."""
+
+
+def check(workspace: Workspace, name: str, course_root: Path | None, allow_unisolated: bool) -> Checked:
+    course = workspace.course(course_root)
+    lesson = course.lesson(name)
+    path = Path(name) if name.endswith(".ipynb") and Path(name).is_file() else _notebook(workspace, lesson)
+    document = read_document(path)
+    with open_sandbox(course.private_folders) as sandbox:
+        if not workspace.is_own and not allow_unisolated:
+            require_isolation(sandbox, path)
+        content, submission = path.read_bytes(), Grading(course, sandbox).grade_file(path)
+    if submission.status == "unreadable" or document.lesson not in ("", lesson.id):
+        raise InputError(f"{path}: not a notebook of {lesson.id}, so it was not handed in. Name the right file.")
+    progress = ProgressStore(workspace.state).read()
+    warnings = [
+        w for item in submission.items if item.id in progress.scores for w in _fell(item, progress.scores[item.id].last)
+    ]
+    if (quiz := lesson.quiz) and quiz.id in progress.quizzes and not warnings:
+        seen, saved = progress.quizzes[quiz.id].choices, find_choices(document, quiz)[0]
+        if any(set(letters) != set(saved.get(question, "")) for question, letters in seen.items()):
+            warnings.append(f"Your latest quiz choices are not in the saved file. {_SAVE}")
+    if not warnings and any(item.id in progress.scores for item in submission.items) and _ran_since(workspace, path):
+        warnings.append(f"An answer was checked after this file was saved, so there may be unsaved changes. {_SAVE}")
+    return Checked(lesson, path, content, submission, tuple(warnings))
+
+
+def hand_in(workspace: Workspace, checked: Checked, student: str | None) -> Receipt:
+    classwork = read_classwork(workspace)
+    fetched = classwork.get(checked.lesson.id)
+    name = fetched.release.notebook if fetched else notebook_name(checked.lesson)
+    if fetched is None or fetched.exchange is None:
+        write_atomically(upload := workspace.root / TO_UPLOAD / name, checked.content)
+        return Receipt(fetched.release if fetched else None, upload=upload)
+    student = student or os.environ.get("JUPYTERHUB_USER") or getpass.getuser()
+    if not student.isprintable() or set(student) & set("+/\\*") or student.startswith("."):
+        raise InputError(f'"{student}" cannot name a hand-in. Give the id that your class knows you by: --student ID.')
+    fetched.secrets.append(secret := secrets.token_hex(32))
+    write_classwork(workspace, classwork)
+    _drop(fetched.exchange, student, checked.lesson.id, {name: checked.content, SECRET_FILE: secret.encode()})
+    return Receipt(fetched.release, student)
+
+
+def _notebook(workspace: Workspace, lesson: Lesson) -> Path:
+    path = workspace.root / notebook_name(lesson)
+    others = sorted(workspace.root.glob(f"*{lesson.id}*.ipynb"))
+    return others[0] if not path.exists() and len(others) == 1 else path
+
+
+def _fell(item: ItemResult, last: float) -> Iterator[str]:
+    # A score seen before the release was fetched included the hidden cases.
+    only_withheld = all(case.verdict is Verdict.PASSED or case.id == WITHHELD_ID for case in item.cases)
+    if item.score < last and not only_withheld:
+        scores = f"scores {show_points(item.score)} in the saved file, but you last saw {show_points(last)}"
+        yield f"{item.title} {scores}. Your latest work may be unsaved. {_SAVE}"
+
+
+def _ran_since(workspace: Workspace, path: Path) -> bool:
+    """Progress is written whenever an answer is run. If another notebook was saved later, it may be that one's."""
+    saved, progress = path.stat().st_mtime, workspace.state / "progress.json"
+    others = (one for one in workspace.root.glob("*.ipynb") if one.name != WELCOME_NAME)
+    is_latest = all(one.stat().st_mtime <= saved + _SAVING_S for one in others)
+    return is_latest and progress.exists() and progress.stat().st_mtime > saved + _SAVING_S
+
+
+def _drop(exchange: Exchange, student: str, lesson: str, files: dict[str, bytes]) -> None:
+    now = datetime.now(UTC)
+    place = exchange.new_hand_in(student, lesson, now)
+    unfinished = place.with_name(f".{place.name}")
+    try:
+        unfinished.mkdir()
+        # Readable by the instructor's account. Other students cannot list the inbox, or guess this name.
+        unfinished.chmod(0o755)
+        for name, content in {**files, TIMESTAMP_FILE: timestamp_text(now).encode()}.items():
+            write_atomically(unfinished / name, content)
+            (unfinished / name).chmod(0o644)
+        unfinished.rename(place)
+    except (OSError, InputError) as error:
+        shutil.rmtree(unfinished, ignore_errors=True)
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise InputError(
+            f"{exchange.inbound}: NOT handed in, as the exchange cannot be written to ({cause}). "
+            "Try again, or send your notebook to your instructor."
+        ) from None
