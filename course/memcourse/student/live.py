@@ -34,8 +34,14 @@ class LiveGrader:
         self._lesson_challenges = [self._course.challenge(one) for one in challenge_ids]
         for challenge in self._lesson_challenges:
             with suppress(GraderError):  # reported under the answer cell, where it matters
-                self._sandbox.warm(job_for(challenge).libraries)
-        environment("memcourse.student").get_template("verdict.html")
+                if not (libraries := job_for(challenge).libraries).packages and self._sandbox.isolated:
+                    self._grading.grader(challenge)  # quick, unlike waiting for a library to load
+                self._sandbox.warm(libraries)
+        templates = environment("memcourse.student")
+        for name in ("verdict.html", "result.html", "result.css"):
+            templates.get_template(name)
+        for name in ("python", "markdown"):
+            templates.filters[name]("pass")  # each compiles its patterns on first use
 
     def after_cell(self, ran: ExecutionResult) -> None:
         if ran is None or ran.info is None or not ran.info.store_history:
