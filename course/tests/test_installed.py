@@ -58,7 +58,7 @@ def test_an_install_runs_the_same_and_hides_its_solutions(source, uv, environmen
         return graded["score"]
 
     run(command, "init", work, cwd=tmp_path)
-    assert len(list(work.glob("[0-9]*.ipynb"))) == 1 + len(list(ROOT.glob("lessons/*/lesson.md")))
+    assert "data:image/svg+xml" in (work / "04-summary-memory.ipynb").read_text()
     shutil.copy(ROOT / "challenges/summarizing-agent/solution.py", work / "answer.py")
     assert score() == 20
     (work / "answer.py").write_text(READS_THE_SOLUTION)
