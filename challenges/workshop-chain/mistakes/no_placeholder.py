@@ -1,5 +1,5 @@
 # case: second-question
-# advice: The memory is saving, but the template has no place for the history. Add a `MessagesPlaceholder`.
+# advice: The history never reaches the model. The template needs a `MessagesPlaceholder`, and not an optional one such as `("placeholder", ...)`, which `LLMChain` leaves empty.
 from langchain_classic.chains import LLMChain
 from langchain_classic.memory import ConversationBufferMemory
 from langchain_core.prompts import ChatPromptTemplate
