@@ -39,6 +39,7 @@ def set_up(for_tests: bool) -> None:
     print(f"Setting up {ENVIRONMENT}. This takes a minute or two, the first time only.", file=sys.stderr, flush=True)
     run_step(
         *(find_uv(), "sync", "--quiet", "--frozen", "--inexact", "--compile-bytecode", "--python", sys.executable),
+        "--group=start",
         "--all-extras" if for_tests else "--no-dev",
         UV_PROJECT_ENVIRONMENT=str(ENVIRONMENT),
     )
