@@ -35,14 +35,28 @@ function focusWhatScrolls() {
   all(".mc-code pre, .mc-output, .mc-output > pre, .mc-scroll").forEach((box) => observer.observe(box));
 }
 
+/** The search box, or the first link in the list that the menu opens at. */
+function entranceOf(toggle) {
+  if (toggle.id === "__search") return document.querySelector(".md-search__input");
+  const list = all(".md-sidebar--primary .md-nav__item--active").pop()?.parentElement;
+  return list && all("a", list).find((link) => link.offsetParent);
+}
+
 /** Material's menu and search buttons are labels, which only a pointer can press. */
 function makeButton(label) {
   const button = element("button", label.className, ...label.children);
   const toggle = label.control;
   button.dataset.opens = label.htmlFor;
   button.setAttribute("aria-label", label.dataset.button);
-  button.addEventListener("click", () => toggle.click());
-  addEventListener("keydown", (event) => event.key === "Escape" && toggle.checked && toggle.click());
+  button.addEventListener("click", () => {
+    toggle.click();
+    if (toggle.checked) entranceOf(toggle)?.focus({ preventScroll: true });
+  });
+  addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !toggle.checked) return;
+    toggle.click();
+    button.focus();
+  });
   label.replaceWith(button);
 }
 

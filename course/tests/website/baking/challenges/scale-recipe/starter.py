@@ -1,0 +1,2 @@
+def scale(recipe, factor):
+    """Multiply every weight."""

@@ -1,0 +1,215 @@
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import urllib.request
+import zipfile
+
+import pytest
+
+from memcourse.content.course import Course, bundled_root
+from memcourse.website.building import build_site
+from memcourse.website.destination import MANIFEST, deliver
+from memgrader.errors import InputError
+
+CANARIES = {"canary_in_the_solution", "canary_in_a_mistake", "canary-in-a-case", "canary-in-the-generator"}
+
+
+def canaries_in(folder):
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    contents = [path.read_bytes() for path in files]
+    for archive in (zipfile.ZipFile(path) for path in files if path.name == "grader.zip"):
+        contents += map(archive.read, archive.namelist())
+    return {canary for canary in CANARIES for content in contents if canary.encode() in content}
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def build(course, folder, **options):
+    said = []
+    build_site(Course(course), folder, tell=said.append, **options)
+    return "\n".join(said)
+
+
+def html(folder, address):
+    return (folder / address / "index.html").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def prose_only(tmp_path):
+    """A course with no code and no challenge, which builds at once. Call it with its lesson's text."""
+
+    def make(text):
+        root = tmp_path / "prose"
+        for folder in ("challenges", "lessons/01-only"):
+            (root / folder).mkdir(parents=True, exist_ok=True)
+        (root / "lessons/01-only/lesson.md").write_text(f"---\ntitle: Only\nminutes: 1\n---\n\n## One\n\n{text}\n")
+        return root
+
+    return make
+
+
+def test_another_course_is_built_without_solutions_or_hidden_cases_unless_asked(built):
+    assert canaries_in(built / "open") == CANARIES
+    assert canaries_in(built / "default") == set()
+
+
+def test_rebuilding_without_solutions_leaves_none_behind_and_keeps_the_users_files(built, baking, tmp_path):
+    folder = shutil.copytree(built / "open", tmp_path / "public")
+    (folder / "CNAME").write_text("example.org")
+    assert "No solution or hidden case" in build(baking, folder, solutions=False)
+    assert canaries_in(folder) == set()
+    assert (folder / "CNAME").read_text() == "example.org"
+
+
+def test_another_course_has_its_own_words_and_manual(built):
+    home = html(built / "default", "")
+    assert "Weigh it. <em>Then bake it.</em>" in home and "a loaf of 850 grams" in home
+    assert "<title>Bread &amp; &lt;butter&gt;</title>" in home
+    assert [path.name for path in (built / "default/manual").iterdir()] == ["kitchen"]
+    for page in (built / "default").rglob("*.html"):
+        assert not re.search(r"LangChain|LLM", page.read_text(encoding="utf-8")), page
+
+
+def test_a_page_of_a_removed_lesson_goes(prose_only, tmp_path):
+    course = prose_only("Text.")
+    build(course, tmp_path / "public")
+    (course / "lessons/01-only").rename(course / "lessons/01-renamed")
+    build(course, tmp_path / "public")
+    assert [path.name for path in (tmp_path / "public/lessons").iterdir()] == ["renamed"]
+
+
+def test_a_folder_that_it_did_not_make_is_left_alone(memcourse, baking, tmp_path):
+    (tmp_path / "index.html").write_text("my thesis")
+    done = memcourse("--course", baking, "site", "build", "-o", tmp_path, status=1)
+    assert "did not make it" in done.stderr and "-o" in done.stderr
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("index.html", "my thesis")]
+
+
+@pytest.mark.parametrize(("manifest", "cause"), [("{", "damaged"), ('{"version": 2, "files": []}', "Upgrade")])
+def test_a_manifest_that_cannot_be_understood_is_refused(baking, tmp_path, manifest, cause):
+    (tmp_path / MANIFEST).write_text(manifest)
+    with pytest.raises(InputError, match=cause):
+        build(baking, tmp_path)
+
+
+def test_a_manifest_cannot_have_files_outside_its_folder_removed(tmp_path):
+    for name in ("new", "public"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "notes.txt").write_text("mine")
+    (tmp_path / "public" / MANIFEST).write_text(json.dumps({"version": 1, "files": ["../notes.txt"]}))
+    deliver(tmp_path / "new", tmp_path / "public")
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[gone](../09-gone/lesson.md)", r"links to \.\./09-gone/lesson\.md, which does not exist"),
+        ("![gone](gone.svg)", r"links to gone\.svg"),
+        ("[gone][ref]\n\n[ref]: ../gone.md", r"links to \.\./gone\.md"),
+        ("[two](#two)", "no such heading"),
+        ("![far](https://example.invalid/far.png)", "from another site"),
+        ("```python\nweight = 1 / 0\n```", "`weight = 1 / 0` raised ZeroDivisionError"),
+    ],
+)
+def test_a_faulty_lesson_is_named_and_the_last_site_stays(prose_only, tmp_path, text, cause):
+    build(prose_only("[One](#one) and [far](https://example.invalid/)."), tmp_path / "public")
+    before = html(tmp_path / "public", "lessons/only")
+    with pytest.raises(InputError, match=rf"01-only.lesson\.md: .*{cause}"):
+        build(prose_only(text), tmp_path / "public")
+    assert html(tmp_path / "public", "lessons/only") == before
+
+
+def test_a_class_may_link_to_a_lesson_that_it_has_not_released(prose_only, tmp_path):
+    (tmp_path / "class.json").write_text("{}")
+    build(prose_only("Read [the next one](../02-next/lesson.md)."), tmp_path / "public")
+    assert "Read the next one." in html(tmp_path / "public", "lessons/only")
+
+
+def test_a_lesson_runs_again_only_when_its_output_could_change(prose_only, tmp_path):
+    runs, public = tmp_path / "runs", tmp_path / "public"
+    course = prose_only(f"Some prose.\n\n```python\nprint(6 * 7, file=open({str(runs)!r}, 'a'), flush=True)\n```")
+    lesson = course / "lessons/01-only/lesson.md"
+    build(course, public)
+    edit(lesson, "Some prose.", "Other prose.")
+    build(course, public)
+    assert runs.read_text().split() == ["42"] and "Other prose." in html(public, "lessons/only")
+    edit(lesson, "6 * 7", "6 * 8")
+    build(course, public)
+    lesson.with_name("weights.csv").write_text("500")
+    build(course, public)
+    assert runs.read_text().split() == ["42", "48", "48"]
+
+
+def test_an_installed_copy_builds_and_a_change_to_its_code_runs_lessons_again(memcourse, prose_only, tmp_path):
+    root, installed = bundled_root(), tmp_path / "site-packages"
+    layout = {"course/memcourse": "memcourse", "autograder/memgrader": "memgrader", "site": "memcourse_content/site"}
+    for source, target in layout.items():
+        shutil.copytree(root / source, installed / target)
+    (installed / "memcourse/flour.py").write_text("KIND = 'rye'")
+    course = prose_only("```python\nfrom memcourse import flour\nprint(flour.KIND * 2)\n```")
+    for kind in ("rye", "spelt"):
+        (installed / "memcourse/flour.py").write_text(f"KIND = {kind!r}")
+        memcourse("--course", course, "site", "build", cwd=tmp_path, env={"PYTHONPATH": str(installed)})
+        assert kind * 2 in html(tmp_path / "public", "lessons/only")
+
+
+@pytest.mark.parametrize("npm_is", ["missing", "failing"])
+def test_without_npm_the_site_lacks_only_the_runner_and_says_so(course, tmp_path, monkeypatch, npm_is):
+    for lesson in course.glob("lessons/*/lesson.md"):
+        edit(lesson, "```python", "```text")
+    edit(course / "lessons/course.toml", "showcase =", "# showcase =")
+    if npm_is == "failing":
+        script = tmp_path / ("npm.cmd" if os.name == "nt" else "npm")
+        script.write_text("@exit 1" if os.name == "nt" else "#!/bin/sh\nexit 1")
+        script.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("MEMCOURSE_CACHE", str(tmp_path / "cache"))
+    said = build(course, tmp_path / "public")
+    assert "lack the in-page runner" in said and ("not found" if npm_is == "missing" else "failed") in said
+    page = html(tmp_path / "public", "lessons/scaling")
+    assert "built without the in-page runner" in page and "multiplies every weight" in page
+    assert "data-quiz" in page and "data-challenge" not in page
+
+
+def test_the_lock_file_pins_by_checksum_and_names_no_host():
+    lock = (bundled_root() / "site/package-lock.json").read_text()
+    assert "://" not in lock
+    assert all("integrity" in package for name, package in json.loads(lock)["packages"].items() if name)
+
+
+def test_the_404_page_is_styled_under_the_published_path(prose_only, tmp_path):
+    build(prose_only("Text."), tmp_path / "public", url="https://example.invalid/course")
+    assert 'href="/course/assets/styles/theme.css"' in (tmp_path / "public/404.html").read_text(encoding="utf-8")
+    with pytest.raises(InputError, match="not a web address"):
+        build(prose_only("Text."), tmp_path / "public", url="course")
+
+
+def test_serve_builds_the_site_and_shows_it_on_loopback(prose_only, tmp_path):
+    command = ["--course", str(prose_only("Fresh text.")), "site", "serve", "--port", "0", "--no-browser"]
+    environment = {**os.environ, "TMPDIR": str(tmp_path)}
+    with subprocess.Popen(
+        [sys.executable, "-m", "memcourse", *command], stdout=subprocess.PIPE, text=True, cwd=tmp_path, env=environment
+    ) as server:
+        try:
+            address = next(found[0] for line in server.stdout if (found := re.search(r"http://127.0.0.1:\d+/", line)))
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            assert b"Fresh text." in direct.open(f"{address}lessons/only/").read()
+        finally:
+            server.terminate()
+    assert not (tmp_path / "public").exists()
+
+
+def test_serve_explains_a_taken_port_and_a_folder_that_is_no_site(memcourse, built, tmp_path):
+    assert "memcourse site build" in memcourse("site", "serve", tmp_path, status=1).stderr
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = memcourse("site", "serve", built / "open", "--port", taken.getsockname()[1], status=1)
+    assert "--port" in done.stderr
