@@ -4,6 +4,7 @@ The exporters stand where nbgrader would parse and run a notebook, so it never d
 """
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,9 @@ from memcourse.classroom.returning import return_feedback
 from memcourse.classroom.standing import Status
 from memcourse.classroom.standings import read_standings
 from memcourse.classroom.summaries import collected_lines, returned_lines
+from memcourse.classroom.submitted import STAND_IN
+from memcourse.classroom.terms import read_terms
+from memcourse.files import write_atomically
 from memgrader.errors import GraderError, InputError
 
 UNISOLATED_VARIABLE = "MEMCOURSE_ALLOW_UNISOLATED"
@@ -41,6 +45,7 @@ def configure(c: Config, root: Path) -> None:
     c.Autograde.exporter_class, c.GenerateFeedback.exporter_class = SandboxedGrading, Feedback
     c.Autograde.sanitize_preprocessors, c.Autograde.autograde_preprocessors = [], []
     c.Autograde.permissions = 644
+    c.Autograde.pre_convert_hook = partial(_stand_in, folder)
     c.GenerateFeedback.preprocessors = []
     c.ExchangeFactory.collect = Collect
     c.ExchangeFactory.release_assignment = ReleaseAssignment
@@ -102,6 +107,15 @@ class NoKernel(AsyncKernelManager):
 
     def __init__(self, **_: Any) -> None:
         raise SystemExit("memcourse: in this class nbgrader runs no notebook unconfined. Use `memcourse grade FILE`.")
+
+
+def _stand_in(folder: ClassFolder, notebooks: list[str], **_: Any) -> None:
+    """For a renamed notebook that was put into submitted/ by hand, which nbgrader would otherwise give up on."""
+    submitted = Path(notebooks[0]).parent
+    expected = submitted / read_terms(folder, submitted.name).notebook
+    if not expected.exists():
+        write_atomically(expected, STAND_IN)
+        notebooks.append(str(expected))
 
 
 def _subject(exporter: Any, resources: Any) -> tuple[ClassFolder, str, str]:
