@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Literal
 
 from memcourse.notebooks.building import Json
+from memcourse.notebooks.format import WELCOME_NAME, notebook_name, page_name
+from memcourse.website.layout import SYLLABUS, Layout, way_up
 from memcourse.website.prose import block_html
 
 PAGE_BYTES = 135_000
@@ -37,18 +39,22 @@ class Shown:
 class OutputFiles:
     """`files` collects the pictures and views, by address."""
 
-    def __init__(self) -> None:
+    def __init__(self, layout: Layout) -> None:
         self.files: dict[str, bytes] = {}
+        self._notebooks = {notebook_name(page.lesson): page.address for page in layout.lessons}
+        self._notebooks |= {page_name(page): address for address, page in layout.reference.items()}
+        self._notebooks[WELCOME_NAME] = SYLLABUS
 
-    def shown(self, outputs: list[Json]) -> list[Shown]:
+    def shown(self, outputs: list[Json], address: str) -> list[Shown]:
+        """For the page at `address`."""
         merged: list[Shown] = []
-        for one in self._each(outputs):
+        for one in self._each(outputs, address):
             if merged and one.kind == merged[-1].kind == "text":
                 one = Shown("text", merged.pop().content + one.content)
             merged.append(one)
         return [one for one in merged if one.content.strip()]
 
-    def _each(self, outputs: list[Json]) -> Iterator[Shown]:
+    def _each(self, outputs: list[Json], address: str) -> Iterator[Shown]:
         for output in outputs:
             data = output.get("data", {})
             picture = next((kind for kind in _PICTURES if kind in data), None)
@@ -56,6 +62,9 @@ class OutputFiles:
                 continue
             if "text/html" in data or "text/markdown" in data:
                 html = data["text/html"] if "text/html" in data else str(block_html(data["text/markdown"]))
+                # An output's link to a notebook beside it leads to that notebook's page here.
+                for name, page in self._notebooks.items():
+                    html = html.replace(f'href="{name}"', f'href="{way_up(address)}{page}"')
                 if html.strip():
                     yield Shown("view", self._keep((_CHARSET + html).encode(errors="replace"), "html"))
             elif picture:

@@ -40,7 +40,7 @@ class Pages:
 
     def __init__(self, course: Course, layout: Layout, offer: Offer) -> None:
         self._course, self._layout, self._offer = course, layout, offer
-        self._linker, self._outputs = Linker(course, layout), OutputFiles()
+        self._linker, self._outputs = Linker(course, layout), OutputFiles(layout)
         self._written: dict[str, bytes] = {}
         self._templates = Environment(
             loader=PackageLoader("memcourse.website"),
@@ -62,7 +62,7 @@ class Pages:
     def add_front_pages(self, showcase: Outputs) -> None:
         source = self._course.root / "lessons" / "course.toml"
         home = PageText()
-        shown = [one for outputs in showcase for one in self._outputs.shown(outputs)]
+        shown = [one for outputs in showcase for one in self._outputs.shown(outputs, HOME)]
         home.add_html(self._render("home.html", shown=shown))
         self._add(HOME, source, home, hide=["navigation", "toc", "footer"], search={"exclude": True})
         for address, title, template in (
@@ -90,7 +90,8 @@ class Pages:
                 case Prose(markdown):
                     text.add_markdown(markdown)
                 case Code(source):
-                    text.add_html(self._render("cell.html", source=source, shown=self._outputs.shown(next(remaining))))
+                    shown = self._outputs.shown(next(remaining), page.address)
+                    text.add_html(self._render("cell.html", source=source, shown=shown))
                 case Quiz():
                     text.add_heading(2, "Quiz", step.id)
                     text.add_html(self._render("quiz.html", quiz=step))
