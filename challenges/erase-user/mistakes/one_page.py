@@ -1,0 +1,14 @@
+# case: many
+# advice: `search` returns ten items unless told otherwise. Search again until nothing comes back.
+def erase_user(store, checkpointer, user_id: str) -> dict:
+    prefix = ("travellers", user_id)
+    receipt = {"items": 0, "threads": 0}
+    if page := store.search(prefix):
+        for item in page:
+            # The thread goes first: if that fails, its listing is still there for another try.
+            if item.namespace == (*prefix, "threads"):
+                checkpointer.delete_thread(item.key)
+                receipt["threads"] += 1
+            store.delete(item.namespace, item.key)
+            receipt["items"] += 1
+    return receipt
