@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+import shutil
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -38,6 +39,8 @@ class Attempt:
     digest: str
     collected: str
     delivery: Delivery
+    withdrawn: bool = False
+    """It was not this student's. It is kept, but does not count."""
 
     @property
     def order(self) -> tuple[datetime, int]:
@@ -58,7 +61,7 @@ class Attempts:
 
     @property
     def latest(self) -> Attempt | None:
-        return max(self.all, key=lambda attempt: attempt.order, default=None)
+        return max((one for one in self.all if not one.withdrawn), key=lambda attempt: attempt.order, default=None)
 
     @property
     def counted(self) -> Attempt | None:
@@ -76,9 +79,19 @@ class Attempts:
     def choose(self, number: int | None) -> None:
         """None goes back to the latest."""
         self._keep_what_is_submitted()
-        if number is not None and not 1 <= number <= len(self.all):
-            raise InputError(f"{self.folder}: there is no attempt {number}. There are {len(self.all)}.")
+        if number is not None:
+            self.all[number - 1] = replace(self._numbered(number), withdrawn=False)
         self.chosen = number
+        self._save()
+
+    def withdraw(self, number: int, if_none_is_left: Callable[[], None]) -> None:
+        """`if_none_is_left` may refuse, by raising, and then nothing changes."""
+        self._keep_what_is_submitted()
+        self.all[number - 1] = replace(self._numbered(number), withdrawn=True)
+        self.chosen = None if self.chosen == number else self.chosen
+        if self.counted is None:
+            if_none_is_left()
+            shutil.rmtree(self._submitted, ignore_errors=True)
         self._save()
 
     def put_forward(self, notebook: str) -> None:
@@ -100,6 +113,11 @@ class Attempts:
         if delivery.secret:
             files[SECRET_FILE] = delivery.secret.encode()
         write_folder(self._submitted, files)
+
+    def _numbered(self, number: int) -> Attempt:
+        if not 1 <= number <= len(self.all):
+            raise InputError(f"{self.folder}: there is no attempt {number}. There are {len(self.all)}.")
+        return self.all[number - 1]
 
     def _keep_what_is_submitted(self) -> None:
         """Files that were put there or mended by hand become an attempt too, before anything can replace them."""

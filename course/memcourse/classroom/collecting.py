@@ -1,21 +1,19 @@
-"""Collects hand-ins, from the exchange or a download, and lets the instructor say whose they are and which counts."""
+"""Collects hand-ins, from the exchange or a download."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC
 from pathlib import Path
 
-from memcourse.classroom.attempts import Attempts, Delivery, read_files
+from memcourse.classroom.attempts import Attempts, Delivery
 from memcourse.classroom.folder import ClassFolder
 from memcourse.classroom.gradebook.connection import transaction
-from memcourse.classroom.gradebook.students import find_student, match_student, read_students, save_students
+from memcourse.classroom.gradebook.students import match_student, read_students, save_students
 from memcourse.classroom.inbound import hand_ins
 from memcourse.classroom.lms import downloads
 from memcourse.classroom.lms.roster import Student
 from memcourse.classroom.terms import read_terms
-from memcourse.classroom.times import parse_when
 from memcourse.classroom.unmatched import Stray, Strays
-from memgrader.errors import InputError
 
 
 @dataclass
@@ -45,43 +43,6 @@ def collect(folder: ClassFolder, lesson: str, source: Path | None = None) -> Col
         else:
             collector.from_download(source)
         return collector.finish()
-
-
-def assign_file(folder: ClassFolder, lesson: str, name: str, path: Path, when: str | None = None) -> Attempts:
-    """Give a student a file or a folder, such as one under `unmatched/`. It is then the attempt that counts."""
-    with folder.locked():
-        student, strays = _student(folder, name), Strays(folder, lesson)
-        stray = strays.at(path) or strays.at(folder.root / "unmatched" / lesson / path)
-        files = read_files(stray.folder if stray else path)
-        if not files:
-            raise InputError(f"{path}: there is no file in it. Ask the student for their notebook, and assign that.")
-        delivery = stray.delivery if stray else Delivery(path.name)
-        if when:
-            delivery = replace(delivery, time=parse_when(when, folder.zone).isoformat(), time_source="instructor")
-        attempts = Attempts(folder, lesson, student.id)
-        attempt, _ = attempts.add(files, delivery)
-        attempts.choose(None if attempt == attempts.latest else attempt.number)
-        attempts.put_forward(read_terms(folder, lesson).notebook)
-        if stray:
-            strays.settle(stray, student.id)
-        return attempts
-
-
-def choose_attempt(folder: ClassFolder, lesson: str, name: str, number: int | None) -> Attempts:
-    with folder.locked():
-        attempts = attempts_of(folder, lesson, name)
-        attempts.choose(number)
-        attempts.put_forward(read_terms(folder, lesson).notebook)
-        return attempts
-
-
-def attempts_of(folder: ClassFolder, lesson: str, name: str) -> Attempts:
-    return Attempts(folder, lesson, _student(folder, name).id)
-
-
-def _student(folder: ClassFolder, name: str) -> Student:
-    with transaction(folder) as db:
-        return find_student(db, name)
 
 
 class _Collector:

@@ -29,7 +29,7 @@ def create_class(
     """In a class that exists, only the settings that are given change."""
     root = root.resolve()
     is_new = not (root / SETTINGS_FILE).exists()
-    if is_new and root.exists() and (not root.is_dir() or any(path.name[0] != "." for path in root.iterdir())):
+    if is_new and root.exists() and (not root.is_dir() or not all(map(_may_stay, root.iterdir()))):
         raise InputError(f"{root}: something is there already. Name a new or empty folder for the class.")
     if is_new:
         settings = ClassSettings(plain_name(root.name) or "class", secrets.token_hex(32), machine_zone())
@@ -48,6 +48,8 @@ def create_class(
         _refuse_to_strand_results(ClassFolder(root, settings))
     if folder.exchange.folder == root:
         raise InputError(f"{exchange}: students would be let into the class folder. Name a folder of its own.")
+    if is_new and folder.exchange.outbound.exists():
+        raise InputError(f"{folder.exchange.folder}: the exchange has a class of this name. Give yours another name.")
     try:
         root.mkdir(parents=True, exist_ok=True)
         if is_new:
@@ -76,6 +78,11 @@ def open_exchange(exchange: Exchange) -> None:
     except OSError as error:
         remedy = "Check its permissions, or name another with `memcourse class init DIR --exchange FOLDER`."
         raise InputError(f"{error.filename}: the exchange cannot be made ({error.strerror}). {remedy}") from None
+
+
+def _may_stay(path: Path) -> bool:
+    """A roster or a download may be there first. Anything more is a folder that is not ours to close to others."""
+    return path.name in (".git", ".DS_Store") or (path.is_file() and path.suffix.lower() in (".csv", ".xlsx", ".zip"))
 
 
 def _refuse_to_strand_results(folder: ClassFolder) -> None:

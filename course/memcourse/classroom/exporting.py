@@ -47,7 +47,7 @@ def export_grades(folder: ClassFolder, kind: str, lessons: Sequence[str], worksh
 def _row(folder: ClassFolder, lesson: str, standing: Standing, kind: str) -> Row:
     student = standing.student
     if kind != "csv":  # Moodle numbers its participants anew for each assignment
-        for attempt in Attempts(folder, lesson, student.id).all:
+        for attempt in (one for one in Attempts(folder, lesson, student.id).all if not one.withdrawn):
             student = replace(student, lms_ids={**student.lms_ids, **attempt.delivery.lms_ids})
     penalty = 0 if standing.score is None else standing.penalty
     return Row(student, lesson, standing.score, standing.max_score, standing.status, standing.reason, penalty)

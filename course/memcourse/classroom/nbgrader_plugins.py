@@ -23,8 +23,8 @@ from memcourse.classroom.releasing import publish
 from memcourse.classroom.returning import return_feedback
 from memcourse.classroom.standing import Status
 from memcourse.classroom.standings import read_standings
-from memcourse.classroom.summaries import collected_lines, returned_lines
 from memcourse.classroom.submitted import STAND_IN
+from memcourse.classroom.summaries import collected_lines, returned_lines
 from memcourse.classroom.terms import read_terms
 from memcourse.files import write_atomically
 from memgrader.errors import GraderError, InputError

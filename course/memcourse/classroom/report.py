@@ -57,7 +57,9 @@ def write_report(folder: ClassFolder, lesson: str, output: Path | None = None) -
             attention=[one for one in standings if _needs_attention(plan, one)],
             unmatched=Strays(folder, lesson).all(),
             published=[(item.title, names) for item, works in challenges if (names := _published(item, works))],
-            versions=sorted({work.graded_with for one in standings for work in one.works} - {""}),
+            versions=sorted(
+                {part for one in standings for work in one.works for part in work.graded_with.split(", ")} - {""}
+            ),
         )
     )
     path = output or folder.root / "reports" / f"{lesson}.html"
@@ -91,12 +93,12 @@ def _mistakes(challenge: Challenge, works: dict[str, Work]) -> Iterator[Tally]:
 
 
 def _wrong_options(quiz: Quiz, works: dict[str, Work]) -> Iterator[Tally]:
-    for question in quiz.questions:
+    for number, question in enumerate(quiz.questions, 1):
         answers = [letters for work in works.values() if (letters := work.choices.get(question.id))]
         for letter, option in question.lettered.items():
             if not option.right:
                 count = sum(letter in letters for letters in answers)
-                yield Tally(question.text, f"{letter}) {option.text}", count, len(answers), option.why)
+                yield Tally(f"{number}. {question.text}", f"{letter}) {option.text}", count, len(answers), option.why)
 
 
 def _top(tallies: list[Tally]) -> list[Tally]:

@@ -42,7 +42,7 @@ def return_feedback(
             returned.unmarked += [standing] if standing.status is Status.NEEDS_MARKING else []
             page, attempts = write_feedback(plan, standing), Attempts(folder, lesson, standing.student.id)
             pages[_name_in_zip(standing, attempts, lesson)] = page.encode(errors="replace")
-            secrets = {attempt.delivery.secret for attempt in attempts.all} - {""}
+            secrets = {attempt.delivery.secret for attempt in attempts.all if not attempt.withdrawn} - {""}
             for secret in secrets:
                 open_exchange(folder.exchange)
                 write_atomically(path := folder.exchange.feedback_page(secret, plan.notebook), page, durable=False)

@@ -90,7 +90,7 @@ class Standing:
     def concerns(self) -> list[str]:
         """What an instructor should look at."""
         if self.waiting:
-            return ["collected, but not graded yet"]
+            return ["not graded since the work or the lesson's points changed" if self.record else "not graded yet"]
         if self.record is None:
             return ["did not submit"]
         found = [self.record.problem] if self.record.problem else []

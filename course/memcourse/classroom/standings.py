@@ -1,6 +1,7 @@
 """A whole class's standings on a lesson, from the gradebook as it is now."""
 
 from collections.abc import Collection
+from math import isclose
 
 from sqlalchemy import Connection
 
@@ -30,8 +31,10 @@ def read_standings(
     for student in sorted(one for one in {*students, *submitters} if only is None or one in only):
         stored = results.pop(student, None)
         record = Record.from_json(stored.record) if stored else None
-        waiting = not as_graded and student in submitters
-        waiting = waiting and (not stored or stored.files != files_digest(folder.submitted(student, lesson)))
+        waiting = student in submitters and not as_graded
+        if waiting and stored and record:
+            points_changed = not isclose(sum(work.result.max_score for work in record.works), assignment.max_score)
+            waiting = points_changed or stored.files != files_digest(folder.submitted(student, lesson))
         lateness = terms.lateness(student, assignment.due, record.handed_in if record else None)
         known = students.get(student) or Student(student)
         standings.append(Standing(known, assignment.max_score, record, marks.get(student, {}), lateness, waiting))

@@ -9,6 +9,7 @@ from pathlib import Path
 from memcourse.classroom.folder import files_in, read_record
 from memcourse.classroom.record import digest
 from memcourse.notebooks.exchange import SECRET_FILE, TIMESTAMP_FILE, parse_timestamp
+from memgrader.errors import InputError
 
 ABOUT_FILE = ".attempt.json"
 STAND_IN = json.dumps(
@@ -34,7 +35,10 @@ class About:
 
 
 def read_about(folder: Path) -> About:
-    return About(**read_record(folder / ABOUT_FILE)) if (folder / ABOUT_FILE).exists() else About()
+    """Without a sound note, the folder is like one that was filled by hand."""
+    with suppress(InputError, TypeError):
+        return About(**read_record(folder / ABOUT_FILE))
+    return About()
 
 
 def read_time(folder: Path) -> datetime | None:

@@ -42,7 +42,7 @@ def released_lines(folder: ClassFolder, released: "Released") -> Iterator[str]:
 
 
 def collected_lines(folder: ClassFolder, lesson: str, found: "Collected") -> Iterator[str]:
-    source = {"exchange": "the exchange", "folder": "the folder"}.get(found.kind, f"a {found.kind.title()} download")
+    source = {"exchange": "the exchange", "folder": "the files"}.get(found.kind, f"a {found.kind.title()} download")
     known = f", and {found.known} collected before" if found.known else ""
     yield f"From {source}: {counted(found.new, 'new attempt')}{known}, by {counted(len(found.students), 'student')}."
     yield from found.notes
@@ -64,7 +64,8 @@ def attempt_lines(folder: ClassFolder, attempts: "Attempts") -> Iterator[str]:
             f"{show_time(at, folder.zone)} ({delivery.time_source})" if (at := delivery.handed_in) else "time unknown"
         )
         counts = f"  <- counts{', as you chose' if attempts.chosen else ''}" if attempt == attempts.counted else ""
-        yield f"Attempt {attempt.number}: {time}, from {delivery.origin}{counts}"
+        state = "  (withdrawn)" if attempt.withdrawn else counts
+        yield f"Attempt {attempt.number}: {time}, from {delivery.origin}{state}"
 
 
 def graded_lines(lesson: str, outcome: "Outcome") -> Iterator[str]:

@@ -120,23 +120,29 @@ def assign(
     student: StudentId,
     file: Annotated[Path | None, typer.Argument(metavar="[FILE_OR_FOLDER]", readable=False)] = None,
     attempt: Annotated[str | None, typer.Option(metavar="N|latest", help="Make this attempt count.")] = None,
-    time: Annotated[str | None, typer.Option(metavar="WHEN", help="When the file was handed in.")] = None,
+    time: Annotated[str | None, typer.Option(metavar="WHEN", help="When the work was handed in.")] = None,
+    withdraw: Annotated[int | None, typer.Option(min=1, metavar="N", help="This attempt is not theirs.")] = None,
 ) -> None:
     """Give a student an unmatched file, or choose which attempt counts. With neither, list their attempts."""
-    from memcourse.classroom.collecting import assign_file, attempts_of, choose_attempt
+    from memcourse.classroom import assigning
     from memcourse.classroom.summaries import attempt_lines
 
-    if (attempt and (file or not (attempt.isdecimal() or attempt == "latest"))) or (time and not file):
-        raise typer.BadParameter("give a file, perhaps with --time; or --attempt with a number or `latest`.")
+    changes = sum(map(bool, (file or time, attempt, withdraw)))
+    if changes > 1 or (attempt and not attempt.isdecimal() and attempt != "latest"):
+        raise typer.BadParameter("give a file or --time or both; or --attempt N or latest; or --withdraw N.")
     folder, lesson = _released(lesson)
     if file:
-        attempts = assign_file(folder, lesson, student, file, time)
+        attempts = assigning.assign_file(folder, lesson, student, file, time)
+    elif time:
+        attempts = assigning.set_time(folder, lesson, student, time)
     elif attempt:
-        attempts = choose_attempt(folder, lesson, student, None if attempt == "latest" else int(attempt))
+        attempts = assigning.choose_attempt(folder, lesson, student, None if attempt == "latest" else int(attempt))
+    elif withdraw:
+        attempts = assigning.withdraw_attempt(folder, lesson, student, withdraw)
     else:
-        attempts = attempts_of(folder, lesson, student)
+        attempts = assigning.attempts_of(folder, lesson, student)
     _say(attempt_lines(folder, attempts))
-    if file or attempt:
+    if changes:
         print(f"`memcourse class grade {lesson}` brings the score up to date.")
 
 

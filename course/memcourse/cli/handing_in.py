@@ -54,6 +54,8 @@ def submit(
     receipt = hand_in(workspace, checked, student)
     if receipt.upload:
         print(f"Not handed in yet. Upload this file to your class's site: {receipt.upload}")
+        if receipt.release is None:
+            print("No class gave you this lesson. If yours uses an exchange, run `memcourse fetch`, and submit again.")
     else:
         print(f"Handed in {checked.path.name} as {receipt.student}. You can submit again: the latest attempt counts.")
     if receipt.release and receipt.release.due:

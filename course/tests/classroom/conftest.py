@@ -26,7 +26,8 @@ COURSE = {
     "lessons/01-windows/flow.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>',
     "lessons/01-windows/answers.txt": "SECRET-stray-file",
     "lessons/01-windows/lesson.md": (
-        "---\ntitle: Windows\nminutes: 5\n---\n\n## Keep the end\n\n![flow](flow.svg) See the [glossary](../glossary.md).\n\n"
+        "---\ntitle: Windows\nminutes: 5\n---\n\n## Keep the end\n\n"
+        "![flow](flow.svg) See the [glossary](../glossary.md).\n\n"
         '```python\nprint(2 + 2)\n```\n\n```python tags=["claim"]\nassert "SECRET-claim"\n```\n\n'
         "<!-- challenge: last-turns -->\n\n<!-- quiz -->\n\nWhy keep the end?\n\n<!-- written: why points=5 -->\n"
     ),

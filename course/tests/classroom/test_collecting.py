@@ -50,6 +50,20 @@ def test_what_cannot_be_matched_is_kept_listed_and_assigned(classroom):
     assert classroom.scores() == {"bob": 20, "dee": 30}
 
 
+def test_work_that_went_to_the_wrong_student_can_be_withdrawn(classroom):
+    classroom.collect(ada=classroom.notebook())
+    classroom.grade()
+    classroom.mark("ada", "why", comment="Hm.")
+    assert "your marks" in classroom("assign", "windows", "ada", "--withdraw", 1, status=1)
+    classroom.mark("ada", "why", comment="")
+    assert "(withdrawn)" in classroom("assign", "windows", "ada", "--withdraw", 1)
+    classroom("assign", "windows", "bob", "attempts/ada/windows/1")
+    classroom.collect(ada=classroom.notebook())
+    classroom.grade()
+    assert classroom.scores() == {"bob": 20} and classroom.rows()["ada"]["status"] == "not-submitted"
+    assert classroom.sql("select student_id from submitted_assignment") == [("bob",)]
+
+
 def test_a_notebook_mended_by_hand_is_graded_and_never_lost(classroom):
     classroom.collect(ada="{ broken")
     (classroom.root / "submitted/ada/windows" / NAME).write_text(mended := json.dumps(classroom.notebook()))
@@ -100,6 +114,9 @@ def test_canvas_goes_round_from_download_to_import_file(classroom):
     assert "nothing is deducted" in classroom.grade()
     lines = classroom("export", "--format", "canvas").splitlines()
     assert '"Lovelace, Ada",4101,0012,ada,A,20' in lines and '"Örn, Bob",4102,0013,bob,A,' in lines
+    assert "(instructor)" in classroom("assign", "windows", "ada", "--time", "2020-01-02 09:00")
+    classroom("collect", "windows", download)
+    assert "ada: 20 -> 2.5" in classroom.grade()
 
 
 def test_moodle_goes_round_from_download_to_worksheet_and_feedback(classroom):

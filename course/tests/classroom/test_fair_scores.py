@@ -38,7 +38,8 @@ def hand_ins(classroom):
     same = (
         "class Same:\n    def __eq__(self, other):\n        return True\ndef last_turns(turns, k):\n    return Same()"
     )
-    cheat = f"import sqlite3\ndef last_turns(*_):\n    sqlite3.connect({str(classroom.root / 'gradebook.db')!r}).execute('drop table grade')"
+    gradebook = str(classroom.root / "gradebook.db")
+    cheat = f"import sqlite3\ndef last_turns(*_):\n    sqlite3.connect({gradebook!r}).execute('drop table grade')"
     return {
         "right": ({NAME: right}, 20, ""),
         "with-quiz": ({NAME: classroom.notebook(quiz="ab")}, 25, ""),

@@ -13,6 +13,7 @@ from memcourse.classroom.gradebook.connection import new_id, to_stored
 from memcourse.classroom.record import Record
 from memcourse.classroom.standing import Mark, lacks_score
 from memcourse.classroom.terms import Lateness
+from memgrader.errors import InputError
 
 _NOTEBOOKS = t.submission.join(t.submitted_notebook, t.submitted_notebook.c.assignment_id == t.submission.c.id)
 
@@ -100,6 +101,17 @@ def save_results(db: Connection, assignment: Assignment, entries: Sequence[Entry
     db.execute(
         t.result.insert(), [{"lesson": assignment.lesson, "student_id": e.student, **vars(e.stored)} for e in entries]
     )
+
+
+def remove_result(db: Connection, assignment: Assignment, student: str) -> None:
+    if student in read_marks(db, assignment):
+        raise InputError(f"The work of {student} has your marks or comments. First clear them in formgrader.")
+    submission, notebook = _submissions(db, assignment, [student])[student]
+    for table in (t.grade, t.comment):
+        db.execute(table.delete().where(table.c.notebook_id == notebook))
+    db.execute(t.submitted_notebook.delete().where(t.submitted_notebook.c.id == notebook))
+    db.execute(t.submission.delete().where(t.submission.c.id == submission))
+    db.execute(t.result.delete().where(t.result.c.lesson == assignment.lesson, t.result.c.student_id == student))
 
 
 def save_lateness(db: Connection, assignment: Assignment, lateness: Mapping[str, Lateness]) -> None:
