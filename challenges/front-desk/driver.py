@@ -26,7 +26,7 @@ def drive(entry, instructions, steps):
         if action == "ask":
             reply = desk.ask(*args)
             # A message's .text is a subclass of str, which is not plain data.
-            replies.append(str(reply) if isinstance(reply, str) else reply)
+            replies.append(str(reply) if isinstance(reply, str) else f"({type(reply).__name__}, not a string)")
         elif action == "forget":
             desk.forget(*args)
         else:

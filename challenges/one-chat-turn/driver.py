@@ -29,5 +29,5 @@ def drive(entry, earlier, texts, failing_calls):
         except ConnectionError:
             reply = "(raised ConnectionError)"
         # A message's .text is a subclass of str, which is not plain data.
-        returned.append(str(reply) if isinstance(reply, str) else reply)
+        returned.append(str(reply) if isinstance(reply, str) else f"({type(reply).__name__}, not a string)")
     return {"returned": returned, "prompts": prompts, "history": lines(history)}

@@ -1,3 +1,6 @@
+import warnings
+
+from langchain_core._api import LangChainDeprecationWarning
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
@@ -20,6 +23,8 @@ def numbering_model(prompts):
 
 def drive(entry, turns):
     """Each turn is a branch and a question, or None to go on with a new chain."""
+    # The task asks for deprecated classes, so their warnings would only bury the feedback.
+    warnings.simplefilter("ignore", LangChainDeprecationWarning)
     prompts, replies = [], []
     model = numbering_model(prompts)
     chain = entry(model)

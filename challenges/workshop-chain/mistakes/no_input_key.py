@@ -1,5 +1,5 @@
 # case: first-question
-# advice: This chain has two inputs, and the memory will not guess which to save: set `input_key="question"`. If you have, check that `return_messages=True` and that `memory_key` is the placeholder's name.
+# advice: The memory and the template do not agree yet. "One input key expected" calls for `input_key="question"`, and "should be a list" for `return_messages=True`. "Missing some input keys" names a variable that nothing fills: this chain gets `branch`, `question` and the `memory_key`.
 from langchain_classic.chains import LLMChain
 from langchain_classic.memory import ConversationBufferMemory
 from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder

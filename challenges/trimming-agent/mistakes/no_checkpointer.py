@@ -1,0 +1,18 @@
+# case: fits
+# advice: Each call starts from nothing. Give the agent a checkpointer of its own.
+from langchain.agents import create_agent
+from langchain.agents.middleware import wrap_model_call
+from langchain_core.messages import SystemMessage, trim_messages
+
+from memcourse import count_tokens
+
+
+def make_trimming_agent(model, tools: list, instructions: str, budget: int):
+    room = budget - count_tokens([SystemMessage(instructions)])
+
+    @wrap_model_call
+    def trim(request, handler):
+        recent = trim_messages(request.messages, max_tokens=room, token_counter=count_tokens, start_on="human")
+        return handler(request.override(messages=recent))
+
+    return create_agent(model, tools, system_prompt=instructions, middleware=[trim])
