@@ -1,0 +1,42 @@
+import sqlite3
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+
+
+class Scripted(BaseChatModel):
+    """Numbers its replies, and records what it is sent."""
+
+    sent: list
+
+    @property
+    def _llm_type(self):
+        return "scripted"
+
+    def _generate(self, messages, stop=None, run_manager=None, **kwargs):
+        self.sent.append([f"{message.type}: {message.text}" for message in messages])
+        reply = f"Reply {len(self.sent)}"
+        return ChatResult(generations=[ChatGeneration(message=AIMessage(reply))])
+
+
+def drive(entry, steps):
+    model = Scripted(sent=[])
+    connection = sqlite3.connect(":memory:", check_same_thread=False)
+    desk, seen = entry(model, connection), []
+    for action, *args in steps:
+        if action == "ask":
+            reply = desk.ask(*args)
+            seen.append({"sent to model": model.sent[-1] if model.sent else None, "returned": reply})
+        elif action == "erase":
+            desk.erase(*args)
+        elif action == "search":
+            dump = "".join(connection.iterdump())
+            seen.append({"still in the database": args[0] in dump or args[0].encode().hex().upper() in dump})
+        elif action == "restart":
+            # A copy, so that only what is in the database comes through.
+            connection.commit()
+            old, connection = connection, sqlite3.connect(":memory:", check_same_thread=False)
+            old.backup(connection)
+            desk = entry(model, connection)
+    return seen

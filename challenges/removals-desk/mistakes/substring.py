@@ -1,0 +1,22 @@
+# case: erase-only
+# advice: "jo" is also part of "jo-ann". Take the id apart, and compare the whole name.
+import json
+
+from langchain.agents import create_agent
+from langgraph.checkpoint.sqlite import SqliteSaver
+
+
+class RemovalsDesk:
+    def __init__(self, model, connection):
+        self.saver = SqliteSaver(connection)
+        self.agent = create_agent(model, checkpointer=self.saver)
+
+    def ask(self, user: str, chat: str, text: str) -> str:
+        thread = {"configurable": {"thread_id": json.dumps([user, chat])}}
+        return self.agent.invoke({"messages": [{"role": "user", "content": text}]}, thread)["messages"][-1].text
+
+    def erase(self, user: str) -> None:
+        thread_ids = {saved.config["configurable"]["thread_id"] for saved in self.saver.list(None)}
+        for thread_id in thread_ids:
+            if user in thread_id:
+                self.saver.delete_thread(thread_id)
