@@ -1,0 +1,20 @@
+from langchain_classic.chains import ConversationChain
+from langchain_core.language_models import FakeListChatModel
+from langchain_core.prompts import PromptTemplate
+
+PROMPT = PromptTemplate.from_template("Known:\n{known}\nAsk for: {missing}\nCaller: {input}")
+
+
+def drive(entry, required, steps):
+    """Each step is the model's next reply, or "clear", or "new". Returns what the memory loads after each."""
+    memory, loaded = entry(required=list(required)), []
+    for step in steps:
+        if step == "clear":
+            memory.clear()
+        elif step == "new":
+            memory = entry(required=list(required))
+        else:
+            model = FakeListChatModel(responses=[step])
+            ConversationChain(llm=model, prompt=PROMPT, memory=memory).invoke("Here is what happened.")
+        loaded.append(dict(memory.load_memory_variables({"input": "What next?"})))
+    return loaded

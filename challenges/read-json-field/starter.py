@@ -1,0 +1,4 @@
+import json
+
+
+def read_field(text: str, path: str) -> str | None: ...
