@@ -1,0 +1,15 @@
+from langchain_classic.chains import LLMChain
+from langchain_classic.memory import ConversationBufferWindowMemory
+from langchain_core.prompts import PromptTemplate
+
+
+def make_ticket_chain(model, k: int):
+    prompt = PromptTemplate.from_template("Tonight: {show}\n{history}\nCustomer: {question}\nClerk:")
+    memory = ConversationBufferWindowMemory(
+        window_size=k,
+        input_key="show",
+        user_prefix="Customer",
+        ai_prefix="Clerk",
+        return_messages=True,
+    )
+    return LLMChain(llm=model, prompt=prompt, memory=memory)
