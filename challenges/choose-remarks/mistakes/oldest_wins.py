@@ -1,0 +1,11 @@
+# case: newest
+# advice: Among remarks with the same score, consider the newest first.
+def choose_remarks(remarks: list[dict], names: list[str], max_words: int) -> list[str]:
+    scores = [(len(set(remark["names"]) & set(names)), position) for position, remark in enumerate(remarks)]
+    chosen, left = [], max_words
+    for score, position in sorted(scores, key=lambda pair: -pair[0]):
+        size = len(remarks[position]["text"].split())
+        if score and size <= left:
+            chosen.append(position)
+            left -= size
+    return [remarks[position]["text"] for position in sorted(chosen)]
