@@ -90,6 +90,8 @@ def no_value(challenge: Challenge, case: Case, outcome: Outcome) -> str:
             return f"{call} raised {detail}\n{printable(outcome.trace)}".rstrip()
         case Ending.UNDEFINED:
             return f"Your answer does not define `{challenge.entry}`. Check the spelling, and that it is not indented."
+        case Ending.NOT_PLAIN if challenge.driver:
+            return f"{call} gave something that is not plain data: {detail}.\nCheck which type the task asks for there."
         case Ending.NOT_PLAIN:
             return (
                 f"{call} returned something that is not plain data: {detail}.\n"

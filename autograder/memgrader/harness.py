@@ -6,6 +6,7 @@ import ast
 import io
 import random
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from types import CodeType, ModuleType, TracebackType
 from typing import Any
@@ -80,7 +81,10 @@ def _run_call(job: Job, statements: list[CodeType], drive: Callable[..., object]
     printed = _Printed()
     sys.stdin, sys.stdout, sys.stderr = io.StringIO(), printed, printed
     try:
-        return _observe(job, statements, drive, args, printed)
+        with warnings.catch_warnings():
+            # Not a filter, which a library may reset. A warning would show the student only our paths.
+            warnings.showwarning = lambda *_, **__: None
+            return _observe(job, statements, drive, args, printed)
     except MemoryError:
         return Outcome(Ending.MEMORY)
     finally:

@@ -1,6 +1,7 @@
 """Turns what a call did into a verdict. This runs outside the sandbox, where the expected values are."""
 
 import copy
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -44,6 +45,11 @@ def author_function(challenge: Challenge, file: str, source: str, name: str) -> 
     return function
 
 
+def _gist(detail: str) -> list[str]:
+    """An exception's type and first words, without the names and numbers that differ from answer to answer."""
+    return re.sub(r"""'[^']*'|"[^"]*"|[\w.]+\(\)|\d+""", "", detail).split()[:4]
+
+
 class Judge:
     def __init__(self, challenge: Challenge) -> None:
         self._challenge = challenge
@@ -58,7 +64,7 @@ class Judge:
 
     def _of_failure(self, case: Case, outcome: Outcome) -> Judgement:
         verdict = _VERDICTS.get(outcome.ending, Verdict.ERROR)
-        symptom = [outcome.ending.value, outcome.detail.partition(":")[0]]
+        symptom = [outcome.ending.value, _gist(outcome.detail)]
         return Judgement(verdict, 0, feedback.no_value(self._challenge, case, outcome), symptom)
 
     def _of_value(self, case: Case, outcome: Outcome) -> Judgement:

@@ -107,6 +107,17 @@ def test_prints_and_warnings_change_no_score(grade):
     assert grade(noisy + "    os.write(1, b'[]\\n'); print(1, file=sys.stderr)\n    return 2 * n").score == 20
 
 
+def test_a_failure_shows_what_was_printed_but_no_warning(grade):
+    message = grade("import warnings\ndef double(n):\n    print('here'); warnings.warn('old')").cases[0].message
+    assert message.endswith("It printed:\n  here")
+
+
+def test_advice_for_an_exception_needs_the_same_kind_of_exception(grade):
+    mistakes = (Mistake("text", "one", "Not text.", "def double(n):\n    return int('two')"),)
+    assert grade("double = lambda n: int('deux')", mistakes=mistakes).mistakes == ("text",)
+    assert grade("double = lambda n: max([])", mistakes=mistakes).mistakes == ()
+
+
 @pytest.mark.parametrize("body", ["print(n); raise ValueError(n)", "return [n]", "return {n}", "return {n: 1}"])
 def test_a_hidden_case_shows_only_its_name_and_verdict(grade, body):
     result = grade(f"def double(n):\n    {body}")

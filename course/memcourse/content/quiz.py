@@ -84,7 +84,7 @@ class Quiz:
 
     def score(self, choices: Choices) -> ItemResult:
         each = self.points / len(self.questions)
-        cases = tuple(_case(question, choices.get(question.id, ""), each) for question in self.questions)
+        cases = tuple(_case(at, one, choices.get(one.id, ""), each) for at, one in enumerate(self.questions, 1))
         right = sum(case.verdict is Verdict.PASSED for case in cases)
         attempted = any(case.verdict is not Verdict.SKIPPED for case in cases)
         complete = attempted and 100 * right >= self.passing_score * len(cases)
@@ -93,8 +93,8 @@ class Quiz:
         return ItemResult(self.id, "quiz", "Quiz", score, self.points, cases, complete, attempted, message)
 
 
-def _case(question: Question, letters: str, worth: float) -> CaseResult:
-    name, worth = " ".join(question.text.split()), round_points(worth)
+def _case(number: int, question: Question, letters: str, worth: float) -> CaseResult:
+    name, worth = " ".join([f"{number}.", *question.text.split()]), round_points(worth)
     if not letters:
         return CaseResult(question.id, name, False, Verdict.SKIPPED, 0, worth, "Not answered.")
     if question.is_right(letters):
