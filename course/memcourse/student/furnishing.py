@@ -17,7 +17,7 @@ from memcourse.student.workspace import Manifest, Workspace
 from memgrader.errors import InputError
 
 OLD_COPIES = ".old"
-_PYTEST_INI = "[pytest]\naddopts = -p memcourse.student.pytest_plugin\n"
+_PYTEST_INI = "[pytest]\naddopts = -p memcourse.student.pytest_plugin\nnorecursedirs = .* to-upload\n"
 
 
 @dataclass
