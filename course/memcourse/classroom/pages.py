@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment
+from markdown_it import MarkdownIt
+from markupsafe import Markup
 
 from memcourse.classroom.plan import Plan
 from memcourse.classroom.record import Work
@@ -23,6 +25,8 @@ def templates() -> Environment:
     found = environment("memcourse.classroom")
     # Every student's page repeats the quiz, and Markdown is most of what a page costs.
     found.filters.update(when=show_time, counted=counted, course_text=cache(found.filters["markdown"]))
+    blocks = MarkdownIt("commonmark", {"html": False}).disable("image")
+    found.filters["course_prose"] = cache(lambda text: Markup(blocks.render(text)))
     return found
 
 

@@ -1,6 +1,7 @@
 """All that a lesson is graded by, taken from the class's own copy of the course."""
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,6 +21,8 @@ from memgrader.sandbox import open_sandbox
 
 Item = Challenge | Quiz | WrittenStep
 
+_HEADING_OR_FENCE = re.compile(r"^(?:#+ .*|```|~~~)$", re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -29,7 +32,7 @@ class Plan:
     notebook: str
     items: tuple[Item, ...]
     questions: Mapping[str, str]
-    """What each written answer was asked."""
+    """What each written answer was asked: the prose above it, back to a heading or a cell."""
     given: frozenset[str]
     """The released notebook's cells, without their white space, to tell them from a student's own."""
 
@@ -53,7 +56,7 @@ def load_plan(folder: ClassFolder, lesson_id: str, notebook: str | None = None) 
     if not items:
         raise InputError(f"{lesson.folder}: the lesson has nothing to grade. Add a quiz, challenge or written answer.")
     questions = {
-        item.id: str(before).strip().rpartition("\n#")[2].lstrip("# ").rpartition("\n```\n")[2].strip()
+        item.id: _HEADING_OR_FENCE.split(str(before))[-1].strip()
         for before, item in zip(lesson.body, lesson.body[1:], strict=False)
         if isinstance(item, WrittenStep)
     }

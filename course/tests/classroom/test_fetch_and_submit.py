@@ -55,6 +55,19 @@ def test_a_zip_is_all_that_a_student_needs(classroom, home, student, command):
     assert (moved / "to-upload" / NAME).read_bytes() == (moved / NAME).read_bytes()
 
 
+def test_a_released_notebook_runs_and_is_checked_on_its_visible_cases(classroom, home, student):
+    import nbclient
+    import nbformat
+
+    student("fetch", classroom.root / "release/windows.zip")
+    notebook = nbformat.reads(json.dumps(classroom.notebook()), 4)
+    nbclient.NotebookClient(notebook, resources={"metadata": {"path": str(home)}}).execute()
+    [shown] = next(cell for cell in notebook.cells if cell.id == "answer-last-turns").outputs
+    assert "10 of 20" in shown.data["text/plain"] and "graded after hand-in" in shown.data["text/html"]
+    nbformat.write(notebook, home / NAME)
+    assert "Warning" not in student("submit", "windows")
+
+
 def test_a_folder_with_other_things_in_it_gets_a_workspace_inside(classroom, home, student):
     (home / "holiday.jpg").write_text("")
     student("fetch", classroom.root / "release/windows")

@@ -86,7 +86,15 @@ def test_feedback_has_the_code_verdicts_advice_explanations_and_late_comments(cl
     classroom.mark("ada", "why", 2, "Say more.")
     classroom("return", "windows")
     page = classroom.feedback("ada")
-    for words in ("22 of 35", "last_turns", "Keeps none", "Minus zero is zero.", "Not so for two.", "Say more."):
+    for words in (
+        "22 of 35",
+        "last_turns",
+        "Keeps none",
+        "Minus zero is zero.",
+        "Not so for two.",
+        "Say more.",
+        "Why keep",
+    ):
         assert words in page
     assert "<script" not in page and "&lt;script&gt;alert(1)" in page and "http" not in page.replace("http-equiv", "")
 
