@@ -107,11 +107,12 @@ def collect(
 def grade(
     lesson: Lesson,
     jobs: Annotated[int | None, typer.Option(min=1, max=256, metavar="N", help="By default, one a core.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run answers on a Dask cluster.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Run every answer again, changed or not.")] = False,
     allow_unisolated: AllowUnisolated = False,
 ) -> None:
     """Grade what has changed, and write the gradebook and feedback."""
-    _grade(*_released(lesson), jobs, force, allow_unisolated)
+    _grade(*_released(lesson), jobs, force, allow_unisolated, scheduler)
 
 
 @app.command()
@@ -245,17 +246,27 @@ def _collect(folder: "ClassFolder", lesson: str, source: Path | None = None) -> 
 
 
 def _grade(
-    folder: "ClassFolder", lesson: str, jobs: int | None = None, force: bool = False, allow_unisolated: bool = False
+    folder: "ClassFolder",
+    lesson: str,
+    jobs: int | None = None,
+    force: bool = False,
+    allow_unisolated: bool = False,
+    scheduler: str | None = None,
 ) -> None:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from memcourse.classroom.grading.executors import Processes, cores
+    from memcourse.classroom.grading.executors import Executor, Processes, cores
     from memcourse.classroom.grading.run import grade_lesson
     from memcourse.classroom.standing import Status
     from memcourse.classroom.summaries import graded_lines
 
-    console, executor = Console(stderr=True), Processes(jobs or cores(), allow_unisolated)
+    executor: Executor = Processes(jobs or cores(), allow_unisolated)
+    if scheduler is not None:
+        from memcourse.classroom.grading.cluster import Cluster
+
+        executor = Cluster(scheduler, jobs, allow_unisolated)
+    console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     try:
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
