@@ -7,11 +7,11 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from memcourse.content.course import Course, bundled_root
-from memcourse.content.steps import Code, steps_of
+from memcourse.content.steps import steps_of
 from memcourse.notebooks.building import lesson_notebook
 from memcourse.website.challenges import ARCHIVE, challenge_files, grader_archive, runs_in_browser, without_solutions
 from memcourse.website.destination import deliver, earlier_files
-from memcourse.website.execution import Script, outputs_of
+from memcourse.website.execution import Script, lesson_script, outputs_of
 from memcourse.website.layout import Layout, layout_of
 from memcourse.website.libraries import NoLibrariesError, installed_libraries, library_files
 from memcourse.website.links import check_links
@@ -76,10 +76,7 @@ def _offer(course: Course, layout: Layout, solutions: bool, tell: Tell) -> tuple
 
 def _pages(course: Course, layout: Layout, offer: Offer, tell: Tell) -> dict[str, bytes]:
     steps = {page.source: list(steps_of(page.lesson)) for page in layout.lessons}
-    scripts = [
-        Script(page.source, page.lesson, tuple(step.source for step in steps[page.source] if isinstance(step, Code)))
-        for page in layout.lessons
-    ]
+    scripts = [lesson_script(course, page.lesson, steps[page.source]) for page in layout.lessons]
     settings, site = course.root / "lessons" / "course.toml", course.settings.site
     if site and site.showcase:
         scripts.append(Script(settings, layout.lessons[0].lesson, (site.showcase,)))

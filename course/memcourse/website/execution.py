@@ -13,14 +13,15 @@ from pathlib import Path
 import memcourse
 import memgrader
 from memcourse.content.course import Course
-from memcourse.content.lesson import Lesson
+from memcourse.content.lesson import ChallengeStep, Lesson
+from memcourse.content.steps import Code, Step
 from memcourse.files import write_json
 from memcourse.notebooks.building import Json, code_cell, lesson_notebook, notebook
 from memcourse.website.cache import cache_folder
 from memgrader.errors import InputError
 
 Outputs = list[list[Json]]
-"""For each cell, its outputs as nbformat writes them."""
+"""For each cell that is shown, its outputs as nbformat writes them."""
 
 _CACHE_VERSION = 1
 _WITHOUT_EFFECT = ("MEMCOURSE_MODEL", "MEMCOURSE_COURSE", "MEMCOURSE_DATA", "MEMCOURSE_CACHE")
@@ -33,6 +34,18 @@ class Script:
     origin: Path
     lesson: Lesson
     cells: tuple[str, ...]
+    unshown: tuple[int, ...] = ()
+    """The positions of cells that run only for what they define."""
+
+
+def lesson_script(course: Course, lesson: Lesson, steps: Sequence[Step]) -> Script:
+    """The ordinary cells, with the starters among them: as in a fresh notebook, a cell may try one out."""
+    code = [step for step in steps if isinstance(step, Code | ChallengeStep)]
+    while code and isinstance(code[-1], ChallengeStep):
+        code.pop()
+    cells = tuple(step.source if isinstance(step, Code) else course.challenge(step.id).starter for step in code)
+    starters = tuple(at for at, step in enumerate(code) if isinstance(step, ChallengeStep))
+    return Script(lesson.folder / "lesson.md", lesson, cells, starters)
 
 
 def outputs_of(course: Course, scripts: Sequence[Script], tell: Callable[[str], None]) -> dict[Path, Outputs]:
@@ -80,14 +93,15 @@ def _execute(course: Course, script: Script) -> Outputs:
         ran = execute(course, notebook(cells, {"lesson": script.lesson.id}))
     except (CellTimeoutError, DeadKernelError) as error:
         raise InputError(f"{script.origin}: its code did not finish. Correct the cell.\n{error}") from None
-    for cell in ran.cells:
+    shown = [cell for at, cell in enumerate(ran.cells[1:]) if at not in script.unshown]
+    for cell in (ran.cells[0], *shown):
         for output in cell.outputs:
             if output.output_type == "error":
                 raise InputError(
                     f"{script.origin}: the cell that begins `{cell.source.strip().splitlines()[0]}` raised "
-                    f"{output.ename}: {output.evalue}. Correct it; on the site it cannot rely on a challenge's answer."
+                    f"{output.ename}: {output.evalue}. Correct it, so that it runs with the starters untouched."
                 )
-    return [cell.outputs for cell in ran.cells[1:]]
+    return [cell.outputs for cell in shown]
 
 
 def _key(course: Course, script: Script, surroundings: str) -> str:
@@ -95,7 +109,7 @@ def _key(course: Course, script: Script, surroundings: str) -> str:
     lesson = script.lesson
     folders = [lesson.folder, *(course.challenge_folders[one] for one in lesson.challenge_ids)]
     files = [path for path in _files(folders) if path.name not in ("lesson.md", "quiz.toml", "prompt.md")]
-    return _digest([_CACHE_VERSION, surroundings, lesson.id, script.cells], files)
+    return _digest([_CACHE_VERSION, surroundings, lesson.id, script.cells, script.unshown], files)
 
 
 def _surroundings(course: Course) -> str:

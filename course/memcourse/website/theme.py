@@ -68,12 +68,13 @@ def _navigation(layout: Layout) -> list[_Entry]:
     for part, pages in layout.parts:
         entries = [_entry(f"{page.number}. {page.lesson.title}", page.address) for page in pages]
         lessons += [{escape(part): entries}] if part else entries
-    sections = {
+    sections: dict[str, list[_Entry]] = {
         "Lessons": [*lessons, _entry("Go on in JupyterLab", LAB)],
         "Reference": [_entry(page.title, address) for address, page in layout.reference.items()],
         "Manual": [_entry(page.title, address) for address, page in layout.manual.items()],
     }
-    return [_entry("Home", HOME), *({title: entries} for title, entries in sections.items() if entries)]
+    tabs: list[_Entry] = [{title: entries} for title, entries in sections.items() if entries]
+    return [_entry("Home", HOME), *tabs]
 
 
 def _entry(title: str, address: str) -> _Entry:

@@ -23,7 +23,7 @@ def test_a_lesson_shows_its_prose_pictures_and_real_outputs(page, site, watch):
     _, faults = watch(page, site)
     page.goto(site)
     page.get_by_role("link", name="Start lesson 1").click()
-    expect(page.locator(".mc-text-output")).to_have_text("<b>flour</b> 1000")
+    expect(page.locator(".mc-text-output")).to_have_text(["<b>flour</b> 1000", "Your answer gives None"])
     expect(page.locator("#crumb")).to_have_text("An open crumb")
     expect(page.locator("#crumb a")).to_have_attribute("href", "../../lessons/timing/")
     expect(page.locator("article ul ul li")).to_have_text("wholemeal")
