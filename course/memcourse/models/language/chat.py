@@ -30,6 +30,8 @@ def chat(turns: Sequence[Turn]) -> str:
     if questions := questions_in(said):
         lines = read(turns)
         known = Knowledge(lines)
+        if re.fullmatch(r"(?:what (?:is|about) )?mine", questions[0], re.I):
+            questions[0] = _turned_round(lines) or questions[0]
         replies = [reply for question in questions for reply in _quote(question, lines) or _answers(question, known)]
         if not any(replies):
             return smalltalk.abstain(said)
@@ -45,6 +47,12 @@ def chat(turns: Sequence[Turn]) -> str:
         introduces=any(fact.relation == "name" and fact.owner == (ME,) for fact in facts),
         corrects=any(fact.corrects for fact in facts),
     )
+
+
+def _turned_round(lines: Sequence[Line]) -> str:
+    """What "and mine?" asks, after "What is your name?"."""
+    asked = [question for line in lines[:-1] if line.role == "human" for question in questions_in(line.text)]
+    return asked[-1].replace(" your ", " my ") if asked and " your " in asked[-1] else ""
 
 
 def _quote(question: str, lines: Sequence[Line]) -> list[str | None]:

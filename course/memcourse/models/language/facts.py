@@ -1,11 +1,12 @@
 """A fact, the relations that have rules of their own, and how a fact is put back into words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from memcourse.models.language import lexicon as lx
-from memcourse.models.language.words import agree, is_past, kinds, lemma, role, stem, stems
+from memcourse.models.language.words import agree, is_past, kinds, lemma, listed, plural, role, stem, stems
 
 ME = "I"
 Path = tuple[str, ...]
@@ -28,6 +29,7 @@ RELATIONS = {
     "origin": Relation("is from {}", True, "home ?town|origin|home country"),
     "job": Relation("works as {}", True, "(?:current )?(?:job|occupation|profession|role)(?: title)?|career"),
     "employer": Relation("works at {}", True, "(?:current )?(?:employer|company|workplace)|organi[sz]ation|works at"),
+    "school": Relation("studies at {}", True, "place of study"),
     "age": Relation("is {} years old", True, "age"),
     "diet": Relation("is {}", True, "diet|dietary \\w+"),
     "birthday": Relation("has a birthday on {}", True, "birthday|date of birth|birth ?date|dob"),
@@ -62,12 +64,19 @@ class Fact:
     adds: bool = False
     """Names one more friend or pet, where "my cat is called ..." would rename the one."""
     forget: bool = False
+    amends: bool = False
+    """Only a new value, for whichever recent fact it fits."""
 
     @cached_property
     def words(self) -> frozenset[str]:
         text = f"{self.topic} {self.verb} {self.rest}"
         roles = {stem(role(word)) for word in text.split()} - {""}
-        return frozenset({*stems(text), *kinds(self.rest), *roles})
+        implied = (stem(word) for told, word in lx.IMPLIED if told in text.split())
+        return frozenset({*stems(text), *kinds(self.rest), *roles, *implied})
+
+    @property
+    def one_of_several(self) -> bool:
+        return self.relation == "name" and len(self.owner) > 1 and self.adds and not (self.negated or self.former)
 
     @cached_property
     def action(self) -> str:
@@ -104,9 +113,13 @@ def predicate(fact: Fact, user: str = "you", *, brief: bool = False) -> str:
     verb, rest = fact.verb, fact.rest
     if brief and fact.relation:
         value = fact.value
+        if fact.relation == "job" and re.match(r"\w+ing(?: \w+s)?$", value):
+            value = f"in {value}"
         if fact.relation == "job" and not re.match(r"(?:an?|the|in) ", value):
             value = f"{'an' if value[0].lower() in 'aeiou' else 'a'} {value}"
         phrase = RELATIONS[fact.relation].phrase.format(value).replace("as in ", "in ")
+        if fact.relation == "job" and (value.endswith(" student") or fact.value in lx.JOBLESS):
+            phrase = f"is {fact.value if fact.value in lx.JOBLESS else value}"
         verb, _, rest = phrase.partition(" ")
         if fact.relation == "home" and lemma(fact.verb) == "be" and fact.owner != (ME,) and fact.action != "live":
             verb, rest = "is", f"based in {value}"
@@ -135,3 +148,8 @@ def say(fact: Fact, user: str = "you", *, brief: bool = False) -> str:
             return f"{subject(fact, user)} is called {fact.value}"
         return f"{subject(Fact(fact.owner, fact.relation), user)} is {fact.value}"
     return f"{subject(fact, user)} {predicate(fact, user, brief=brief)}".strip()
+
+
+def say_names(facts: Sequence[Fact], user: str = "you") -> str:
+    """Several friends or pets in one clause. Said one by one, each name would read as correcting the last."""
+    return f"{plural(subject(facts[0], user))} are called {listed([fact.value for fact in facts])}"

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from memcourse.models.language import lexicon as lx
 from memcourse.models.language.clauses import sentences
+from memcourse.models.language.corrections import amended
 from memcourse.models.language.facts import ME, Fact, Path, relation_named
 from memcourse.models.language.parsing import parse
 from memcourse.models.language.phrases import read_subject
@@ -40,6 +41,8 @@ class Knowledge:
         """For each key such as `I/sister`, the entries that name who it is."""
         self._own_names: set[str] = set()
         self._mentioned: list[tuple[Path, str]] = []
+        self.recent: list[Entry] = []
+        """What the latest telling line told, which a bare correction may amend."""
         named = [line.speaker for line in lines if line.role == "human" and is_named(line.speaker)]
         self._user = (named[-1] if lines[-1].speaker == named[-1] else named[0]) if named else ""
         if self._user:
@@ -54,14 +57,19 @@ class Knowledge:
 
     def learn(self, line: Line, source: int = -1) -> None:
         other = line.speaker if line.role == "human" and is_named(line.speaker) and line.speaker != self._user else ""
+        told: list[Entry] = []
         for fact in _facts(line.role, line.text):
             if other and fact.owner[:1] == (ME,):
                 fact = replace(fact, owner=(other, *fact.owner[1:]))
             if fact.forget:
                 self._forget(fact.rest)
-            else:
-                fact = self._resolve(fact, line.role)
-                self._add(Entry(fact, self.key(fact.owner), line.date, not fact.former, source, line.role == "ai"))
+                continue
+            fact = self._amend(fact) or self._resolve(fact, line.role)
+            if not fact.amends:
+                told.append(Entry(fact, self.key(fact.owner), line.date, not fact.former, source, line.role == "ai"))
+                self._add(told[-1])
+                if line.role != "ai" and fact.verb:
+                    self.recent = told
 
     @property
     def current(self) -> list[Entry]:
@@ -114,10 +122,31 @@ class Knowledge:
                 return owner, ""
         return None
 
+    def _amend(self, fact: Fact) -> Fact | None:
+        """The whole fact that a correction stands for. The one that it corrects stops being current."""
+        if not fact.corrects or fact.negated:
+            return None
+        recent = {entry.fact: entry for entry in self.recent if entry.current}
+        if fact.amends:
+            change = amended(list(recent), fact.rest, fact.value)
+        elif fact.action == "prefer":
+            favourites = [old for old in recent if "favourit" in old.words and kinds(fact.rest) & old.words]
+            change = amended(favourites, fact.rest)
+        elif fact.owner == ("it",) and fact.action == "be" and not fact.topic and recent:
+            fits = list(recent)[-1].relation and not _is_remark(fact.rest)
+            change = amended(list(recent), fact.rest) if fits else None
+        else:
+            return None
+        if change:
+            recent[change[0]].current = False
+        return change and change[1]
+
     def _resolve(self, fact: Fact, speaker: str) -> Fact:
         root = fact.owner[0] if fact.owner else ""
         if root in ("he", "she", "they", "it"):
             found = self.antecedent(root)
+            if root == "it" and fact.corrects and not fact.topic and _is_remark(fact.rest):
+                return fact
             if root == "it" and not (fact.corrects or fact.relation or fact.topic or _is_specific(fact.rest)):
                 found = None
             if found and (fact.relation == "name" or fact.topic) and found[1]:
@@ -244,6 +273,11 @@ def _covers(step: str, slot: str) -> bool:
     *modifiers, other = slot.rpartition("/")[2].split() or [""]
     akin = other == head or other in lx.ROLE_GROUPS.get(head, ()) or (other == "spouse" and head in ("wife", "husband"))
     return akin and set(wanted) <= set(modifiers)
+
+
+def _is_remark(text: str) -> bool:
+    """Whether "sorry, it is ..." goes on with "late" or the like, and so corrects nothing."""
+    return not text or text.split()[-1] in lx.STATES - lx.NATIONALITIES or text in ("raining", "me", "true")
 
 
 def _is_specific(text: str) -> bool:

@@ -45,14 +45,22 @@ VERBS = frozenset(IRREGULAR_VERBS.values()) | _words(
     "belong happen last renew suffer specialise specialize supervise employ produce depend mean look seem sound "
     "dance hike knit ski surf smoke earn save store borrow receive sign complete pass fail land return serve ask"
 )
+REPORTING = _words("think know say tell hope wish guess believe feel mean remember forget realise realize like glad")
+CHATTER = _words(
+    "lol haha lmao yeah yep yup nope nah cool wow thanks thx ty typo nevermind nvm idea worries problem way mate man "
+    "dude bro nothing whatever maybe perhaps true false correct incorrect exactly awesome perfect kidding joking hmm "
+    "bye hi hello hey mistake oops sorry wait stop clue never"
+)
 SYNONYMS = _forms(
     "mother:mum,mom,mummy,mommy,mama father:dad,daddy,papa boss:manager,supervisor dog:puppy,pup cat:kitten "
     "child:kid,kids,children grandmother:grandma,granny,gran,nan grandfather:grandpa,grandad rabbit:bunny "
     "colleague:coworker,co-worker,teammate neighbour:neighbor flatmate:roommate,housemate colour:color "
     "favourite:favorite,fave,fav,preferred film:movie phone:mobile,telephone,cellphone bike:bicycle flat:apartment "
     "deadline:due sofa:couch,settee holiday:vacation buy:purchase start:begin person:people wife:wives "
-    "email:e-mail,mail wifi:wi-fi sister:sis"
+    "email:e-mail,mail wifi:wi-fi sister:sis afraid:scared,terrified,frightened"
 )
+# A fact that has the first word also answers a question that has the second.
+IMPLIED = (("fan", "support"), ("supporter", "support"))
 PETS = _words("dog cat rabbit hamster parrot fish goldfish horse tortoise turtle bird snake lizard gecko ferret budgie")
 BREEDS = _forms("dog:beagle,labrador,poodle,terrier,spaniel,retriever,collie,corgi,pug,husky,greyhound cat:tabby")
 WOMEN = _words("sister mother wife daughter girlfriend aunt niece grandmother fiancee granddaughter")
@@ -75,16 +83,22 @@ ROLES = (PETS | WOMEN | MEN | SOLE_ROLES | frozenset(ROLE_GROUPS)) | _words(
 OCCUPATIONS = _words(
     "nurse chef cook vet pilot student architect judge coach intern mechanic midwife surgeon analyst athlete poet "
     "medic paramedic guide clerk nanny model dev ceo cto lead barista attorney agent diplomat guard postdoc executive "
-    "detective secretary priest pharmacist scientist astronaut representative jockey captain"
+    "detective secretary priest pharmacist scientist astronaut representative jockey captain "
+    "engineer developer teacher designer doctor lawyer programmer writer manager researcher accountant artist"
 )
+JOBLESS = _words("unemployed retired self-employed")
 NOT_OCCUPATIONS = _words("beginner member lover customer owner smoker drinker eater user visitor believer riser")
 DIETS = _words("vegan vegetarian pescatarian pescetarian gluten-free dairy-free halal kosher keto")
-STATES = _words(
+NATIONALITIES = _words(
+    "french dutch german indian greek american canadian italian australian brazilian mexican nigerian russian korean "
+    "swiss thai kenyan english british irish scottish welsh spanish polish turkish swedish danish finnish norwegian "
+    "chinese japanese vietnamese portuguese egyptian pakistani filipino ukrainian colombian iranian indonesian"
+)
+STATES = NATIONALITIES | _words(
     "fine good great ok okay well back here there home sorry sure ready happy sad busy hungry thirsty sick ill late "
     "early new old young tall short cold hot free done glad sleepy angry single pregnant afraid lost alone awake away "
     "off out in up bad nice kind smart funny cute lazy shy friendly lovely sweet big small tiny fat strict calm deaf "
-    "blind broke right wrong alright unwell upset rich poor quiet loud fluffy grumpy french dutch german indian greek "
-    "american canadian italian australian brazilian mexican nigerian russian korean swiss thai kenyan diabetic"
+    "blind broke right wrong alright unwell upset rich poor quiet loud fluffy grumpy diabetic"
 )
 NUMBER_WORDS = [
     *("zero", "one", "two", "three", "four", "five", "six"),

@@ -12,12 +12,13 @@ from memcourse.models.language.clauses import (
     verb_position,
     without_opener,
 )
+from memcourse.models.language.corrections import CORRECTS, fragment
 from memcourse.models.language.facts import ME, Fact
 from memcourse.models.language.phrases import being, naming, read_subject
 from memcourse.models.language.relations import interpret
+from memcourse.models.language.rewrites import joined_up, plainly
 from memcourse.models.language.words import TIME, agree, is_name, lemma, stems
 
-_CORRECTS = re.compile(r"\b(?:actually|correction|I meant|instead|scratch that|sorry|oops|in fact)\b|^no,|, not ", re.I)
 _NO_LONGER = re.compile(r"\bno longer\b|\bany ?more\b|\bany longer\b", re.I)
 _FORGET = re.compile(
     r"(?:(?:can|could|would) you (?:please )?|I want you to )?(?:forget|delete|erase|remove)"
@@ -25,33 +26,13 @@ _FORGET = re.compile(
     r"about|of)))* (.+?)[.!?]*$",
     re.I,
 )
-_REWRITES = [
-    (re.compile(pattern, re.I), replacement)
-    for pattern, replacement in (
-        (
-            r"^(?:(?:you can|just|people|everyone|friends|my friends|they) )?calls? me (?!at|on|back|"
-            r"when|if|later|tom+or)",
-            "my name is ",
-        ),
-        (r"^(?:the )?name is ", "my name is "),
-        (r"^(?:this|it) is ((?-i:[A-Z])\w+)(?: here| speaking| again)$|^this is ((?-i:[A-Z])\w+)$", r"my name is \1\2"),
-        (r"^((?-i:[A-Z])\w+) here\b", r"I am \1"),
-        (r"^(email|text|phone|call|message) me(?: instead| please| from now on)*$", r"my preferred contact is \1"),
-        (r"^(?:you can )?(?:contact|reach) me (?:by|via|through|on|at) ", "my preferred contact is "),
-        (r"^I prefers? (?:to be contacted (?:by|via) |(?=(?:e-?mail|phone|text|sms)\b))", "my preferred contact is "),
-        (r"^(?:you can )?email me at ", "my email is "),
-        (r"^I (?:have )?(?:changed|updated|switched|moved|rescheduled) ((?:my|the) (?!jobs?\b)[\w ]+?) to ", r"\1 is "),
-        (
-            r"^((?:my|the) [\w ]+?) (?:has |was |got |is )?(?:been )?(?:changed|rescheduled|postponed|updated) to ",
-            r"\1 is ",
-        ),
-        (
-            r"^(?!my |the |I |he |she |it |that |this )([\w ]+) (is|are) (my (?:fav\w+ [\w ]+|home ?town|home|name))$",
-            r"\3 \2 \1",
-        ),
-        (r"^I introduces? (?:themselves|themself|himself|herself|myself) as ", "my name is "),
-    )
-]
+_TO_KEEP = re.compile(
+    r"(?:please |can you )*(?:remember|memori[sz]e) (?:(?:the|this) (number|word|code|phrase|colou?r|name):? "
+    r"(?!is |of )"
+    r"|(?=\d))(.+?)(?: for me| please)?[.!]*",
+    re.I,
+)
+_FRONTED = re.compile(r"(.{3,30}?) ((?:I|we|my) .+)")
 _GAVE_UP = re.compile(r"(?:stopped|quit|gave up) (\w+ing)\b ?(.*)")
 
 
@@ -61,24 +42,27 @@ def parse(sentence: str) -> tuple[Fact, ...]:
     statement, question = statement_and_question(sentence)
     if match := _FORGET.match(without_opener(statement or question)):
         return (Fact(rest=match[1], forget=True),)
+    if correction := fragment(statement):
+        return (correction,)
+    if kept := _TO_KEEP.fullmatch(statement):
+        statement = f"the {kept[1] or ('number' if kept[2][0].isdigit() else 'word')} to remember is {kept[2]}"
     lower_case = statement.replace("I", "i").islower()
     facts: list[Fact] = []
     carried = ""
-    for clause in clauses(statement):
+    for clause in clauses(joined_up(statement)):
         words = clause.split()
-        if len(words) <= 4 and TIME.search(clause) and verb_position(words) is None:
+        if len(words) <= 4 and TIME.search(clause) and verb_position(words) is None and not _FRONTED.match(clause):
             carried = clause[0].lower() + clause[1:] if words[0].lower() not in lx.WEEKDAYS else clause
             continue
         facts += _clause(f"{clause} {carried}".strip(), lower_case)
         carried = ""
-    corrects = bool(_CORRECTS.search(statement))
+    corrects = bool(CORRECTS.search(statement))
     return tuple(replace(fact, corrects=True) for fact in facts) if corrects else tuple(facts)
 
 
 def _clause(clause: str, lower_case: bool) -> list[Fact]:
-    for pattern, replacement in _REWRITES:
-        clause = pattern.sub(replacement, clause)
-    fronted = re.match(r"(.{3,30}?) ((?:I|we|my) .+)", clause)
+    clause = plainly(clause)
+    fronted = _FRONTED.match(clause)
     if fronted and TIME.search(fronted[1]) and verb_position(fronted[1].split()) is None:
         clause = f"{fronted[2]} {clause[0].lower()}{fronted[1][1:]}"
     words = clause.split()

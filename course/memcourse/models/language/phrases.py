@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memcourse.models.language import lexicon as lx
 from memcourse.models.language.facts import ME, Fact, Path
-from memcourse.models.language.words import fold, is_name, role
+from memcourse.models.language.words import fold, is_name, role, stem
 
 PRONOUN_ROOTS = {"he": "he", "his": "he", "him": "he", "she": "she", "her": "she", "they": "they", "their": "they"}
 PRONOUN_ROOTS |= {"them": "they", "it": "it", "its": "it"}
@@ -24,12 +24,16 @@ class Subject:
 def naming(owner: Path, name: str, *, adds: bool = False) -> Fact:
     name = name.strip("\"'")
     name = name.title() if name.islower() else name
+    if len(owner) > 1 and owner[-1].endswith("s") and role(owner[-1].split()[-1][:-1]):
+        owner = (*owner[:-1], owner[-1][:-1])
     return Fact(owner, "", "is", f"called {name}", "name", name, adds=adds)
 
 
 def being(phrase: str, *, lower_case: bool = False) -> tuple[str, str] | None:
     """The role and the name, if any, in "older sister Ana"; None if the phrase is no person or pet."""
     words = _PASSING.sub("", phrase).replace(",", "").split()
+    if words and stem(words[0]) == "favourit":
+        return None
     for index in reversed(range(min(len(words), 4))):
         if role(words[index]) and not any(word in lx.PREPOSITIONS for word in words[:index]):
             name = re.sub(r"^(?:called|named) ", "", tail := " ".join(words[index + 1 :]))

@@ -6,8 +6,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from memcourse.models.language import lexicon as lx
-from memcourse.models.language.facts import ME, RELATIONS, Fact, say
+from memcourse.models.language.facts import ME, RELATIONS, Fact, say, say_names
 from memcourse.models.language.knowledge import Entry, Knowledge
+from memcourse.models.language.paraphrases import rewordings
 from memcourse.models.language.relations import items
 from memcourse.models.language.search import Query, read_query, search
 from memcourse.models.language.timeline import about_time
@@ -16,8 +17,10 @@ from memcourse.models.language.words import NUMBER, TIME, as_sentence, fold, is_
 _POLITE = re.compile(
     r"^(?:(?:can|could|would|will|do) you (?:please |still |happen to )?(?:tell me|remind me|"
     r"remember|recall|know|say|list)|"
-    r"(?:tell|remind|show|give) me|list|recall|name)(?: again| of| all(?: of)?)?[,:]? (?!about)|"
-    r"(?:,? (?:again|please|now|right now|these days|nowadays|currently|at the moment|so far|in total|earlier))+$",
+    r"(?:tell|remind|show|give) me|list|recall|name|say|guess|repeat|state|"
+    r"I (?:forgot|forget|(?:do|can) not remember)|you (?:remember|know))(?: again| of| all(?: of)?)?[,:]? (?!about)|"
+    r"(?:,? (?:again|please|now|right now|these days|nowadays|currently|at the moment|so far|in total|earlier|then|"
+    r"(?:that )?I (?:just )?(?:gave|told) you$))+$",
     re.I,
 )
 _ABOUT = re.compile(
@@ -29,13 +32,18 @@ _ABOUT = re.compile(
     re.I,
 )
 _CLOSED_KINDS = frozenset(stems("colour breed"))
-_WISHES = ("might", "may", "could", "would", "should", "want", "hope", "plan", "need", "think")
+_WORKS = frozenset(stems("film book game band song show author singer subject"))
+_IMPLIED_KINDS = {("speak", stem("language")), ("eat", "food"), ("drink", "drink")}
+_DOUBTS = ("might", "may", "wish")
+_WISHES = (*_DOUBTS, "could", "would", "should", "want", "hope", "plan", "need", "think")
 _MOST = 12
 
 
 def reply_to(question: str, known: Knowledge) -> str | None:
     """The answer, or None when the prompt does not hold it."""
     question = _POLITE.sub("", question)
+    question = re.sub(r"^(what|who) did I (?:say|tell you) (my .+) (?:is|was)$", r"\1 is \2", question, flags=re.I)
+    question = re.sub(r"^(?:is there )?anything I (do|can) not ", r"what \1 I not ", question, flags=re.I)
     question = re.sub(
         r"^(what|where|who|when)\b(.*?) did I (?:say|tell you|mention)(?: that)? (?!about)",
         r"\1\2 does ",
@@ -44,6 +52,10 @@ def reply_to(question: str, known: Knowledge) -> str | None:
     )
     question = re.sub(r"^(what|who|how old) ((?:my|I) .*?) ?\b(is|are|was|am)$", r"\1 \3 \2", question, flags=re.I)
     question = re.sub(r"^(?:if|whether) ", "do ", question)
+    return next(filter(None, (_reply(one, known) for one in (question, *rewordings(question)))), None)
+
+
+def _reply(question: str, known: Knowledge) -> str | None:
     if match := _ABOUT.fullmatch(question):
         return _about(match[1] or "me", known)
     if (timed := about_time(question, known)) is not None:
@@ -52,8 +64,16 @@ def reply_to(question: str, known: Knowledge) -> str | None:
     first = question.partition(" ")[0].lower()
     if question.lower().startswith("how many"):
         return _count(query, known)
+    if "nationality" in query.text:
+        said = [e for e in known.current if e.who in query.keys and e.fact.rest.lower() in lx.NATIONALITIES]
+        if said := [e for e in said if e.fact.action == "be" and not e.fact.topic]:
+            return tell(said[-1:])
     if first in lx.AUXILIARIES:
-        return _yes_or_no(query, known)
+        if re.search(r" (?:prefer|like|live|work|from)\b.* or ", question):
+            return _either(question, known)
+        reply = _yes_or_no(query, known)
+        # "Your dog died" mentions a dog, but is no "yes" to having one.
+        return reply.removeprefix("Yes. ") if reply and re.search(r"\b(?:died|passed away)\b", reply) else reply
     if query.relation == "name" and len(query.path) == 1 and query.path != (ME,):
         return _about(query.path[0], known)
     if companions := _companions(query, known):
@@ -66,19 +86,34 @@ def reply_to(question: str, known: Knowledge) -> str | None:
         return tell([replace(entry, fact=replace(entry.fact, former=True)) for entry in found])
     if not found and re.fullmatch(r"where (?:is|are) @", query.text, re.I):
         found = search(replace(query, relation="home"), known)
+    if re.search(r"(?:phone|mobile) number", question):
+        found = [entry for entry in found if re.search(r"\d{3}|(?:\d\d ){2}", entry.fact.rest)]
+    if query.kind & _WORKS:
+        found = [e for e in found if query.kind & e.fact.words or not _is_everyday(e.fact.value)]
     if query.kind:
         of_kind = [entry for entry in found if query.kind & entry.fact.words]
         sorts = query.kind & set(stems(" ".join(lx.KINDS)))
+        # The word lists are short: whatever is spoken is a language, listed or not.
+        of_kind = [e for e in found if e in of_kind or (e.fact.action, *query.kind) in _IMPLIED_KINDS]
         found = of_kind or [e for e in found if not (sorts and kinds(e.fact.rest)) and not query.kind & _CLOSED_KINDS]
     if found and query.relation == "employer" and query.kind & set(stems("city town country")):
         found += [e for e in known.current if e.fact.relation == "home" and e.who == fold(found[-1].fact.value)]
-    return tell(found, query, brief=not query.words)
+    return tell(found, query, brief=not query.words and not re.match("(?i)why|how long", question))
+
+
+def _is_everyday(value: str) -> bool:
+    """Whether a value is a food, a pet or the like, and so no film or book."""
+    return value.islower() and bool(kinds(value) & {"food", "drink", "colour", "pet"})
 
 
 def _fits(entry: Entry, query: Query) -> bool:
     """Whether a fact has the sort of detail that is asked for, and tells more than the question did."""
     fact, asked = entry.fact, query.text.lower()
-    if fact.relation and query.relation:
+    if fact.action in _DOUBTS and fact.action not in asked:
+        return False
+    if fact.relation == "school" and re.fullmatch(r"what \w+ @ study(?:ing)?", asked):
+        return False
+    if fact.relation and query.relation and not re.match("why|how long", asked):
         return not fact.negated
     if re.match(r"(?:when|what (?:time|day|date|month|year)|which (?:day|month|year))\b", asked):
         return bool(TIME.search(fact.rest))
@@ -103,13 +138,21 @@ def tell(entries: Sequence[Entry], query: Query | None = None, *, brief: bool = 
             for f, e in zip(facts, entries[-_MOST:], strict=True)
         ]
     said = []
-    for _, group in groupby(
-        facts, lambda f: (f.owner, f.relation, f.negated) if f.relation and not RELATIONS[f.relation].single else id(f)
-    ):
+    for _, group in groupby(facts, _sentence_key):
         first, *others = group
         merged = replace(first, value=listed([fact.value for fact in (first, *others)]))
-        said.append(as_sentence(say(merged, brief=brief or bool(others))))
+        if first.relation == "name" and others:
+            said.append(as_sentence(say_names([first, *others])))
+        else:
+            said.append(as_sentence(say(merged, brief=brief or bool(others))))
     return " ".join(dict.fromkeys(said)) or None
+
+
+def _sentence_key(fact: Fact) -> object:
+    """Neighbours with one key are said in one sentence."""
+    if fact.one_of_several or (fact.relation and not RELATIONS[fact.relation].single):
+        return fact.owner, fact.relation, fact.negated
+    return id(fact)
 
 
 def _about(whom: str, known: Knowledge) -> str | None:
@@ -191,6 +234,10 @@ def _yes_or_no(query: Query, known: Knowledge) -> str | None:
         entry for entry in found if query.relation or query.words <= {*entry.fact.words, *stems(say(entry.fact))}
     ]:
         return f"{'No' if exact[-1].fact.negated else 'Yes'}. {tell(exact[-1:], brief=False)}"
+    if re.search(r"@ (?:eat|have) (?:meat|beef|pork|chicken|steak|bacon)$", query.text):
+        diets = search(replace(query, relation="diet", words=frozenset()), known)
+        if meatless := [e for e in diets if e.fact.value.lower().startswith(("veg", "pesc")) and not e.fact.negated]:
+            return f"No. {tell(meatless)}"
     opposite = {"likes": "dislikes", "dislikes": "likes"}.get(query.relation)
     if opposite:
         found = search(replace(query, relation=opposite), known)
@@ -199,6 +246,15 @@ def _yes_or_no(query: Query, known: Knowledge) -> str | None:
     else:
         found = [e for e in known.current if e.who in (query.keys or ("",)) and _contradicts(e.fact, query)]
     return f"No. {tell(found[-1:])}" if found else None
+
+
+def _either(question: str, known: Knowledge) -> str | None:
+    """For "Do I live in Oslo or Bergen?": the fact that bears one of them out, with no "Yes"."""
+    one, _, other = question.rpartition(" or ")
+    for option in (one, f"{one.rpartition(' ')[0]} {other}"):
+        if (reply := _yes_or_no(read_query(option, known), known)) and reply.startswith("Yes. "):
+            return reply.removeprefix("Yes. ")
+    return None
 
 
 def _contradicts(fact: Fact, query: Query) -> bool:

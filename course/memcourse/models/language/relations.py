@@ -23,10 +23,11 @@ _PATTERNS = [
         ("home", r"(?:move|relocate|emigrate)(?: back| house| over| from [\w ]+?| with [\w ]+?)? to"),
         ("home", r"be based out of"),
         ("origin", r"(?:(?:be|come|hail)(?: originally)? from|grow up in)"),
+        ("school", r"study at(?= (?:the )?(?-i:[A-Z]))"),
         ("birthday", r"(?:be born on|have a birthday on)"),
         (
             "job",
-            rf"(?:(?:{_WORK}|retrain|qualify|make a living|earn a living)(?: \w+time)? as|"
+            rf"(?:(?:{_WORK}|retrain|qualify|make a living|earn a living)(?: [\w-]+time)? as|"
             rf"be promoted to|get promoted to)",
         ),
         ("employer", rf"{_WORK}(?: remotely| [\w-]+time)? (?:at|for|with(?= (?-i:[A-Z])\w+ (?:Ltd|Inc)))"),
@@ -81,6 +82,8 @@ def interpret(fact: Fact, *, lower_case: bool) -> list[Fact]:
     phrase = re.sub(r"^be an? (?:(?:huge|big|massive) )?(?!huge|big|massive)([\w ]+) fan$", r"like \1", phrase)
     if past and verb in ("live", "work", "reside"):
         fact = replace(fact, former=True)
+    if verb in ("live", "work") and rest == "there" and fact.negated:
+        return [Fact(fact.owner, "", "is", "", "home" if verb == "live" else "employer", "", True, True)]
     for relation, pattern in _PATTERNS:
         if match := pattern.match(phrase):
             return _related(replace(fact, negated=False) if verb == "can" else fact, relation, match[1])
@@ -116,6 +119,8 @@ def _related(fact: Fact, relation: str, text: str) -> list[Fact]:
         if len(values) == 1:
             return [replace(fact, relation=relation, value=value)]
         return [replace(fact, rest=fact.rest.replace(value, one), relation=relation, value=one) for one in values]
+    if relation == "name" and len(fact.owner) > 1 and fact.verb == "are" and not fact.negated:
+        return [naming(fact.owner, name, adds=True) for name in items(value)]
     more: list[Fact] = []
     if relation == "job":
         value = re.sub(r"(?<=\w{3}) \w+ing (?:(?=(?:at|for) )|(?:on|with) .*|in [a-z].*)", " ", value).strip()
@@ -124,7 +129,9 @@ def _related(fact: Fact, relation: str, text: str) -> list[Fact]:
     ):
         value = match[1]
         other = {"at": "employer", "for": "employer", "from": "origin"}.get(match[2], "home")
-        if other != "home" or match[3][0].isupper():
+        if other == "employer" and value.endswith("student"):
+            more = _related(replace(fact, verb="study", rest=f"at {match[3]}"), "school", match[3])
+        elif other != "home" or match[3][0].isupper():
             more = _related(fact, other, match[3])
     elif relation == "employer" and (match := re.search(r" as (an? .+)", value)):
         more = [replace(fact, relation="job", value=match[1])]
@@ -164,13 +171,15 @@ def _description(fact: Fact, verb: str, rest: str, lower_case: bool) -> list[Fac
         return [replace(fact, relation="diet", value=diet)]
     if verb not in ("be", "become"):
         return []
+    if value in lx.JOBLESS:
+        return [replace(fact, relation="job", value=value)]
     if match := re.fullmatch(r"married to (.+)", value):
         spouse = [naming((*fact.owner, "spouse"), match[1])] if is_name(match[1], lower_case=True) else []
         return [fact, *spouse] if spouse and not fact.negated else []
     other = read_subject(re.sub(r"^an? (?=\w+ of )", "the ", value).replace(" of mine", " of me"))
     if len(other.owner) > 1 and not other.topic and len(fact.owner) == 1 and fact.owner != (ME,):
-        link = naming(other.owner, fact.owner[0], adds=True)
-        return [replace(link, rest=value, negated=fact.negated, former=fact.former)]
+        links = [naming(other.owner, name, adds=True) for name in items(fact.owner[0])]
+        return [replace(link, rest=value, negated=fact.negated, former=fact.former) for link in links]
     if match := re.match(
         r"(?:an?|the(?= .* at )) (.+?)(?= (?:at|for|in|from|based|by|and|of|\w+ing (?:on|in|at|with|for))\b|,|$)", value
     ):

@@ -150,6 +150,8 @@ def _subject(tokens: list[str], known: Knowledge) -> tuple[Path, int, int, str]:
                 if not any(w in lx.STOP_WORDS or w in lx.VERBS - {"coach", "mentor"} for w in bare[end : n + 1])
                 and not any(t.endswith("'s") for t in tokens[end:n])
             ]
+            if "favourit" in map(stem, bare[end : end + 1]):
+                break
             head = next((n for n in reversed(reach) if role(bare[n]) or bare[n] in nouns), None)
             if head is None:
                 break

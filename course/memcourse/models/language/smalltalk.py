@@ -21,9 +21,10 @@ _ABSTENTIONS = (
     "Sorry, I don't know that.",
 )
 _COURTESIES = {
-    r"(?:hi|hello|hey|good (?:morning|afternoon|evening))\b": "Hello! How can I help?",
-    r"(?:thanks|thank you|cheers)\b": "You're welcome!",
-    r"(?:bye|goodbye|see you|good night)\b": "Goodbye!",
+    r"(?:hi+|hello+|hey+|hiya|heya|yo|howdy|good (?:morning|afternoon|evening))\b": "Hello! How can I help?",
+    r"(?:\w+,? )?(?:thanks|thank (?:you|u)|cheers|thx|ty)\b": "You're welcome!",
+    r"(?:nice|good|pleased) to meet you\b": "Nice to meet you!",
+    r"(?:bye+|goodbye|see (?:you|ya)|cya|good ?night)\b": "Goodbye!",
 }
 ABOUT_ITSELF = {
     r"how are you|how is it going|what is up": "I'm well, thanks.",

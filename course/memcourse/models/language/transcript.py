@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from memcourse.models.language.clauses import normalise, sentences, statement_and_question, verb_position
+from memcourse.models.language.clauses import sentences, statement_and_question, verb_position
 from memcourse.models.language.facts import relation_named
 from memcourse.models.language.records import attribute, flatten
+from memcourse.models.language.spelling import normalise
 from memcourse.models.turns import Turn
 
 _ROLES = {

@@ -50,12 +50,15 @@ def stems(text: str) -> list[str]:
     ]
 
 
-_KINDS = {stem(word): stem(kind) for kind, words in lx.KINDS.items() for word in sorted(words)}
+_KINDS = {word: stem(kind) for kind, words in lx.KINDS.items() for word in sorted(words)}
+_KINDS_BY_STEM = {stem(word): kind for word, kind in _KINDS.items()}
 
 
 def kinds(text: str) -> set[str]:
     """The stems of the kinds of thing named in a text: `colour` for "a blue car"."""
-    return {_KINDS[word] for word in stems(text) if word in _KINDS}
+    # The word itself comes first, for "blue" and "blues" share a stem.
+    words = [word for word in WORD.findall(fold(text)) if word not in lx.STOP_WORDS]
+    return {kind for word in words if (kind := _KINDS.get(word) or _KINDS_BY_STEM.get(stem(word)))}
 
 
 def lemma(verb: str) -> str:
@@ -76,7 +79,7 @@ def lemma(verb: str) -> str:
             base = verb.removesuffix(ending) + replacement
             if base in lx.VERBS:
                 return base
-            if base[-2:-1] == base[-1:] and base[:-1] in lx.VERBS:
+            if base[-2:-1] == base[-1:] != "o" and base[:-1] in lx.VERBS:
                 return base[:-1]
     return re.sub(r"(?<=ch|sh|ss)es$|(?<=[^su])s$", "", verb)
 
@@ -135,6 +138,14 @@ def is_name(phrase: str, *, lower_case: bool = False) -> bool:
     if not lower_case or len(words) > 1 or first in lx.STOP_WORDS or kinds(first) or first in lx.NUMBER_WORDS:
         return False
     return not re.search(r"(?:[^m]ed|..ing|ful|ous|ive|ble|less|ical|tic|ant|ent|handed)$", first)
+
+
+def plural(noun: str) -> str:
+    if noun.endswith(("fish", "children")) or re.search(r"[^s]s$", noun):
+        return noun
+    if noun.endswith("child"):
+        return noun + "ren"
+    return noun + "es" if noun.endswith(("s", "ch", "sh", "x")) else re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
 
 
 def listed(items: Sequence[str]) -> str:

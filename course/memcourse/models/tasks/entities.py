@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 
 from memcourse.models.language import lexicon as lx
-from memcourse.models.language.clauses import normalise, sentences, without_opener
+from memcourse.models.language.clauses import sentences, without_opener
 from memcourse.models.language.facts import ME, Fact, predicate, say
 from memcourse.models.language.knowledge import Entry, Knowledge
 from memcourse.models.language.parsing import parse
 from memcourse.models.language.relations import core, items
+from memcourse.models.language.spelling import normalise
 from memcourse.models.language.transcript import Line, read
 from memcourse.models.language.words import as_sentence, fold, lemma, role, stems
 from memcourse.models.tasks.summaries import repeats_a_name
@@ -63,6 +64,7 @@ def proper_nouns(line: str, known: Knowledge) -> list[str]:
                 name
                 and name[0].isupper()
                 and fold(name) not in lx.MONTHS | lx.WEEKDAYS | lx.STATES | {"ai"}
+                and fold(name).removesuffix("s") not in lx.WEEKDAYS
                 and not role(name)
             ):
                 found.append(name)
@@ -151,6 +153,8 @@ def _split(said: str) -> tuple[str, str]:
         if words[0] in lx.AUXILIARIES and len(words) > cut + 2 and words[cut + 1] in lx.PREPOSITIONS:
             cut += 1
         while cut < len(words) - 1 and words[cut] in lx.PREPOSITIONS | {"a", "an", "the"}:
+            cut += 1
+        if cut < len(words) - 1 and words[cut - 1] == "to" and words[cut] in lx.VERBS and " and " in said:
             cut += 1
     cut = min(cut, len(words) - 1)
     return " ".join(words[:cut]), " ".join(words[cut:])

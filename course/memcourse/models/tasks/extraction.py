@@ -128,7 +128,8 @@ def memory_calls(turns: Sequence[Turn], tools: Sequence[Tool]) -> list[Call]:
 
 def _guess(name: str, value: Any) -> Record:
     kinds = {bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
-    return {"type": kinds.get(type(value), "integer" if value is None and name == "age" else "string")}
+    unset = "integer" if name == "age" else "boolean" if name.startswith(("is_", "has_")) else "string"
+    return {"type": unset if value is None else kinds.get(type(value), "string")}
 
 
 def _patch(key: str, values: Mapping[str, Any]) -> Call:
@@ -140,6 +141,8 @@ def revise_notes(stored: Mapping[str, str], conversation: Conversation) -> tuple
     """The new text of each note that changes (None to delete it), and the notes to add."""
     known = Knowledge([Line("note", text) for text in stored.values()])
     before = known.current
+    # The order of stored notes says nothing about what "sorry, I meant ..." corrects.
+    known.recent = []
     for line in conversation.lines:
         known.learn(line)
     now = known.current
@@ -219,7 +222,7 @@ def _forgotten(field: str, value: Any, requests: Sequence[str]) -> bool:
 
 
 def _repairs(turns: Sequence[Turn]) -> list[Call]:
-    """After a validation error, take out the fields that it names."""
+    """After a validation error, cut a refused number down to its digits, and take out any other field it names."""
     failed = [turn for turn in turns if turn.role == "tool" and "validation error" in turn.text][-1:]
     return [
         Call(
@@ -227,11 +230,14 @@ def _repairs(turns: Sequence[Turn]) -> list[Call]:
             {
                 "json_doc_id": turn.call_id,
                 "planned_edits": "Remove the values that were refused.",
-                "patches": [
-                    {"op": "remove", "path": f"/{name}", "value": None}
-                    for name in re.findall(r"(?m)^(\w+)\n  ", turn.text)
-                ],
+                "patches": [_repair(*error) for error in re.findall(r"(?m)^(\w+)\n  (.*)", turn.text)],
             },
         )
         for turn in failed
     ]
+
+
+def _repair(name: str, error: str) -> Record:
+    if match := re.search(r"type=(?:int|float)_parsing, input_value='\D*(\d[\d,]*(?:\.\d+)?)", error):
+        return {"op": "replace", "path": f"/{name}", "value": float(match[1].replace(",", ""))}
+    return {"op": "remove", "path": f"/{name}", "value": None}

@@ -22,6 +22,13 @@ _SENTENCES = {
     "result|outcome|resolution": _SUCCESS,
     "situation|observation|context|topic|summary|description|title|event|text|request": r"\w+ \w+ \w+",
 }
+# A field's name, the verb that tells its value, and the part of what follows that is the value.
+_IMPLIED = (
+    ("(?:spoken )?languages?(?: spoken)?", "speak", "(?:fluent |some )?(.+)"),
+    ("major|degree|subject|studies|field of study", "study", "(?!at |in |for )(.+?)(?: (?:at|in) .+)?"),
+    ("university|school|college", "study", "(?:.+ )?at (.+)"),
+    ("car|vehicle", "drive", "an? (.+)"),
+)
 _GENERAL = frozenset(stems("preferred favourite current name list method known id number"))
 
 
@@ -86,16 +93,31 @@ def told_values(noun: str, schema: Schema, known: Knowledge, who: str = ME, *, d
     found = [core(re.sub("^(?:in|on|at) ", "", f.rest)) for f in own if words and words <= set(stems(f.topic))]
     if coded:
         return [value for value in found if re.search(r"\d", value)]
-    found = found or [
-        f.value or core(f.rest) for f in own if not f.topic and words and words <= f.words and not _has_code(f)
-    ]
-    if not found and (verb := {"goal": "want", "skill": "know", "languag": "speak"}.get(stem(noun))):
-        found = [core(f.rest) for f in own if f.action == verb]
+    found = found or _implied(noun, own) or _mentioned(noun, words, own)
     if not found:
         hints = (relation_named(word) for word in re.findall(r"\w+", schema.get("description", "")))
         hint = "home" if re.search(r"\blives?\b", schema.get("description", "")) else next(filter(None, hints), "")
         found = [f.value for f in own if f.relation == hint != "name" and hint in RELATIONS]
     return found
+
+
+def _implied(noun: str, own: list[Fact]) -> list[str]:
+    """The values that a verb gives away: whatever one speaks is a language."""
+    for nouns, verb, pattern in _IMPLIED:
+        if re.fullmatch(nouns, noun):
+            matches = (re.fullmatch(pattern, core(f.rest)) for f in own if f.action == verb and not f.topic)
+            return [match[1] for match in matches if match]
+    return []
+
+
+def _mentioned(noun: str, words: set[str], own: list[Fact]) -> list[str]:
+    facts = [f for f in own if not f.topic and words and words <= f.words and not _has_code(f)]
+    if "favourit" in stems(noun) and "colour" in words:
+        # A red car says nothing of a favourite colour.
+        facts = [f for f in facts if f.relation == "likes" or f.action == "prefer"]
+    if not facts and (verb := {"goal": "want", "skill": "know"}.get(stem(noun))):
+        facts = [f for f in own if f.action == verb]
+    return [f.value or core(f.rest) for f in facts]
 
 
 def _has_code(fact: Fact) -> bool:

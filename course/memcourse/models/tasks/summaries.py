@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memcourse.models.language.clauses import sentences
-from memcourse.models.language.facts import ME, Fact, predicate, say, subject
+from memcourse.models.language.facts import ME, Fact, predicate, say, say_names, subject
 from memcourse.models.language.knowledge import Entry, Knowledge
 from memcourse.models.language.lexicon import STATES
 from memcourse.models.language.smalltalk import NO_NEWS
@@ -94,7 +94,12 @@ def write(facts: Sequence[Fact]) -> str:
     for fact in facts:
         fact = replace(fact, rest=re.sub(r",? (?:because|which|although|so that|even though) .*", "", fact.rest))
         last = groups[-1][-1] if groups else None
-        if last and last.owner == fact.owner and all(f.relation not in ("", "name", "birthday") for f in (last, fact)):
+        fellows = next((g for g in groups if g[0].relation == "name" and g[0].owner == fact.owner), None)
+        if fellows and fact.one_of_several and not fellows[0].negated:
+            fellows.append(fact)
+        elif (
+            last and last.owner == fact.owner and all(f.relation not in ("", "name", "birthday") for f in (last, fact))
+        ):
             groups[-1].append(fact)
         else:
             groups.append([fact])
@@ -108,4 +113,6 @@ def _shortened(sentence: str) -> str:
 def _sentence(group: list[Fact]) -> str:
     if len(group) == 1:
         return say(group[0], _USER, brief=True)
+    if group[0].relation == "name":
+        return say_names(group, _USER)
     return f"{subject(group[0], _USER)} {listed([predicate(fact, _USER, brief=True) for fact in group])}"
