@@ -10,7 +10,9 @@ ROOT = Path(__file__).parents[3]
 
 
 def test_the_spacy_lesson_holds_on_the_trained_pipeline_and_says_so(monkeypatch, require):
-    folder = require(os.environ.get("MEMCOURSE_SPACY_MODEL"), "needs MEMCOURSE_SPACY_MODEL: en_core_web_sm's folder")
+    # Not the lesson's own variable, which would take every other test off the EntityRuler.
+    folder = os.environ.get("MEMCOURSE_TEST_SPACY_MODEL")
+    require(folder, "needs MEMCOURSE_TEST_SPACY_MODEL: en_core_web_sm's folder")
     # The kernel runs in a folder of its own, where a relative path would lead nowhere.
     monkeypatch.setenv("MEMCOURSE_SPACY_MODEL", str(Path(folder).resolve()))
 
