@@ -20,6 +20,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
 LESSONS = Course().root / "lessons"
 SHEET = (LESSONS / "cheat-sheet.md").read_text(encoding="utf-8")
+# Long names are written in HTML, so that they can wrap on a phone.
+SHEET = re.sub("</?code>", "`", SHEET).replace("<wbr>", "")
 EXAMPLE, IMPORTS = re.findall(r"```python\n(.*?)```", SHEET, re.DOTALL)
 IMPORTED = re.findall(r"\w+", " ".join(re.findall(r"import (\([^)]*\)|\w+)", IMPORTS)))
 REQUIRED = inspect.Parameter.empty
