@@ -1,0 +1,179 @@
+"""deploy/jupyterhub_config.py on a real hub. It adds and removes Unix accounts, so it runs only when asked to."""
+
+import csv
+import importlib.util
+import io
+import json
+import os
+import re
+import runpy
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+REPOSITORY = Path(__file__).parents[3]
+CONFIG = REPOSITORY / "deploy/jupyterhub_config.py"
+NOTEBOOK = "01-windows.ipynb"
+RIGHT = "# challenge: last-turns\ndef last_turns(turns, k):\n    return turns[max(0, len(turns) - k):]\n"
+WRONG = "# challenge: last-turns\ndef last_turns(turns, k):\n    return turns[-k:]\n"
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the configuration is for Linux")
+
+
+@pytest.fixture(scope="module")
+def hub(servers, small_course, require):
+    tools = SimpleNamespace(**runpy.run_path(str(Path(__file__).with_name("hub_machine.py"))))
+    require(tools.can_change_accounts(), "adds Unix accounts: run as root with MEMCOURSE_TEST_ACCOUNTS=1")
+    require(importlib.util.find_spec("jupyterhub"), "needs jupyterhub")
+    require(tools.SYSTEM_PYTHON.exists(), f"needs {tools.SYSTEM_PYTHON}, which every account can run")
+    path = os.pathsep.join([os.environ["PATH"], str(REPOSITORY / ".tools/node_modules/.bin")])
+    proxy = shutil.which("configurable-http-proxy", path=path)
+    require(proxy, "needs the hub's proxy: npm install --prefix .tools configurable-http-proxy")
+    with tempfile.TemporaryDirectory(prefix="memcourse-hub-") as name, tools.Machine(root := Path(name)) as machine:
+        root.chmod(0o755)
+        tools.public_environment(root / "env", small_course)
+        teacher, eve = (machine.add_account(role, student=False) for role in ("teacher", "eve"))
+        ada, bob = (machine.add_account(role, student=True) for role in ("ada", "bob"))
+        (srv := root / "srv").mkdir()
+        shutil.chown(srv, teacher, teacher)
+        machine.memcourse(teacher, "class", "init", "class", "--exchange", "exchange", cwd=srv)
+        (srv / "roster.csv").write_text(f"id\n{ada}\n{bob}\n")
+
+        def instruct(*args):
+            return machine.memcourse(teacher, "class", *args, cwd=srv / "class")
+
+        instruct("roster", srv / "roster.csv")
+        (root / "hub").mkdir(0o700)
+        public, api, inner = (f"http://127.0.0.1:{port}" for port in servers.free_ports(3))
+        process = servers.start(
+            *(root / "env/bin/jupyterhub", "-f", CONFIG, f"--JupyterHub.bind_url={public}"),
+            *(f"--JupyterHub.hub_bind_url={inner}", f"--ConfigurableHTTPProxy.api_url={api}"),
+            cwd=root / "hub",
+            env={"PATH": path, "MEMCOURSE_CLASS": str(srv / "class"), "MEMCOURSE_STUDENTS": machine.group},
+        )
+
+        def enter(account):
+            visitor = tools.Visitor(public, account)
+            assert visitor.log_in(machine.password).ok, process.log.read_text()
+            visitor.page = servers.wait_until(visitor.landing, process)
+            return visitor
+
+        try:
+            servers.wait_until(lambda: "JupyterHub is now running" in process.log.read_text(), process)
+            early = enter(bob)
+            instruct("release", "windows")
+            yield SimpleNamespace(
+                machine=machine,
+                srv=srv,
+                instruct=instruct,
+                ada=enter(ada),
+                bob=early,
+                teacher=lambda: enter(teacher),
+                stranger=tools.Visitor(public, eve),
+            )
+        finally:
+            servers.stop(process, grace_s=20)
+
+
+def work(student, answer):
+    """Runs the answer, saves it in the notebook, and returns the verdict."""
+    verdict = student.run(answer)
+    model = student.request("GET", f"api/contents/{NOTEBOOK}").json()
+    next(cell for cell in model["content"]["cells"] if cell["id"] == "answer-last-turns")["source"] = answer
+    student.request("PUT", f"api/contents/{NOTEBOOK}", json=model).raise_for_status()
+    return verdict
+
+
+@pytest.fixture(scope="module")
+def term(hub):
+    """What was said as a lesson went round. Bob logged in before its release, and Ada after."""
+    ada, bob, said = hub.ada, hub.bob, SimpleNamespace()
+    ada.start_kernel()
+    said.ada_verdict = work(ada, RIGHT)
+    said.ada_submit = ada.run("!memcourse submit windows")
+    bob.start_kernel()
+    said.bob_fetch = bob.run("!memcourse fetch")
+    bob.start_kernel()
+    said.bob_verdict = work(bob, WRONG)
+    bob.run(f"!memcourse submit windows && memcourse submit windows --student {ada.name}")
+    said.collect = hub.instruct("collect", "windows")
+    hub.instruct("grade", "windows", "--jobs", "1")
+    hub.instruct("return", "windows")
+    said.scores = {row["student_id"]: row["score"] for row in csv.DictReader(io.StringIO(hub.instruct("export")))}
+    said.ada_fetch = ada.run("!memcourse fetch")
+    return said
+
+
+def test_a_student_lands_in_their_own_workspace_with_no_instructors_menus(hub):
+    assert "/lab/tree/" in hub.ada.page.url
+    assert hub.ada.request("GET", "api/contents/" + hub.ada.page.url.rpartition("/")[2].partition("?")[0]).ok
+    page = json.loads(re.search(r'(?s)id="jupyter-config-data"[^>]*>(.*?)</script>', hub.ada.page.text)[1])
+    assert "@jupyter/nbgrader" in page["disabledExtensions"]
+    assert hub.ada.request("GET", "formgrader").status_code == 404
+    assert (hub.machine.home(hub.ada.name) / "memcourse-workspace" / NOTEBOOK).owner() == hub.ada.name
+
+
+def test_students_fetch_work_submit_and_get_feedback_with_no_set_up(hub, term):
+    assert "Keeps none" in term.ada_verdict and "✗" not in term.ada_verdict
+    assert f"Fetched {NOTEBOOK}" in term.bob_fetch and "✗ Keeps none" in term.bob_verdict
+    assert f"Handed in {NOTEBOOK} as {hub.ada.name}" in term.ada_submit
+    assert {student: float(score) for student, score in term.scores.items()} == {hub.ada.name: 20, hub.bob.name: 15}
+    assert "New feedback" in term.ada_fetch
+    assert hub.ada.name in hub.ada.request("GET", "files/feedback/windows.html").text
+
+
+def test_work_handed_in_under_anothers_name_does_not_count(hub, term):
+    assert f"in the name of {hub.ada.name}, but the account {hub.bob.name} wrote it" in term.collect
+    assert float(term.scores[hub.ada.name]) == 20
+
+
+def test_a_student_cannot_read_the_class_or_anothers_work(hub, term):
+    exchange, home = hub.srv / "exchange/class", hub.machine.home(hub.ada.name)
+    folders = [hub.srv / "class", home, exchange / "inbound", exchange / "feedback", hub.machine.root / "hub"]
+    files = [
+        hub.srv / "class" / name for name in ("class.json", "gradebook.db", "course/challenges/last-turns/cases.json")
+    ]
+    files += [hub.srv / "class/submitted" / hub.ada.name / "windows" / NOTEBOOK]
+    files += [home / "memcourse-workspace" / name for name in (NOTEBOOK, "feedback/windows.html")]
+    assert all(path.exists() for path in folders + files)
+    for path in folders:
+        assert hub.bob.run(f"import os; os.listdir({str(path)!r})") == "PermissionError", path
+    for path in files:
+        assert hub.bob.run(f"open({str(path)!r})") == "PermissionError", path
+    release = exchange / "outbound/windows" / NOTEBOOK
+    assert hub.bob.run(f"open({str(release)!r}).read(1)") == "'{'"
+    assert hub.bob.run(f"open({str(release)!r}, 'a')") == "PermissionError"
+    # In the exchange, only their names keep hand-ins and feedback secret.
+    names = [path.name for part in ("inbound", "feedback") for path in (exchange / part).iterdir()]
+    assert len(names) == 5 and all(re.search("[0-9a-f]{24}", name) for name in names)
+
+
+def test_a_student_cannot_use_anothers_server_or_listen_to_their_kernel(hub, term):
+    assert hub.bob.session.get(f"{hub.ada.base}files/{NOTEBOOK}", timeout=120).status_code == 403
+    keys = hub.ada.run("import ipykernel, json; sorted(json.load(open(ipykernel.get_connection_file())))")
+    assert "curve_secretkey" in keys
+
+
+def test_an_account_outside_the_class_cannot_log_in(hub):
+    assert hub.stranger.log_in(hub.machine.password).status_code == 403
+
+
+def test_the_instructor_lands_in_formgrader(hub, term):
+    teacher = hub.teacher()
+    assert "/formgrader" in teacher.page.url
+    submissions = teacher.request("GET", "formgrader/api/submissions/windows").json()
+    assert {one["student"]: one["score"] for one in submissions} == {hub.ada.name: 20, hub.bob.name: 15}
+
+
+def test_a_class_that_students_could_open_stops_the_hub(classroom, monkeypatch):
+    monkeypatch.delenv("MEMCOURSE_CLASS", raising=False)
+    with pytest.raises(SystemExit, match="MEMCOURSE_CLASS is not set"):
+        runpy.run_path(str(CONFIG))
+    monkeypatch.setenv("MEMCOURSE_CLASS", str(classroom.root))
+    classroom.root.chmod(0o755)
+    with pytest.raises(SystemExit, match="chmod 700"):
+        runpy.run_path(str(CONFIG))
