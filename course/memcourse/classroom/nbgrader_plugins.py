@@ -10,7 +10,7 @@ from typing import Any
 
 from jupyter_client.manager import AsyncKernelManager
 from nbconvert.exporters.exporter import Exporter
-from nbgrader.exchange import abc
+from nbgrader.exchange import default
 from traitlets.config import Config
 
 from memcourse.classroom.collecting import collect
@@ -82,20 +82,20 @@ class Feedback(Exporter):
         return write_feedback(load_plan(folder, lesson), standing), {**resources, "output_extension": ".html"}
 
 
-class Collect(abc.ExchangeCollect):  # type: ignore[misc]
+class Collect(default.ExchangeCollect):  # type: ignore[misc]
     def start(self) -> None:
         folder, lesson = _lesson(self)
         self.log.info("\n".join(collected_lines(folder, lesson, collect(folder, lesson))))
 
 
-class ReleaseAssignment(abc.ExchangeReleaseAssignment):  # type: ignore[misc]
+class ReleaseAssignment(default.ExchangeReleaseAssignment):  # type: ignore[misc]
     def start(self) -> None:
         folder, lesson = _lesson(self)
         publish(folder, lesson)
         self.log.info("Released %s to %s", lesson, folder.exchange.root)
 
 
-class ReleaseFeedback(abc.ExchangeReleaseFeedback):  # type: ignore[misc]
+class ReleaseFeedback(default.ExchangeReleaseFeedback):  # type: ignore[misc]
     def start(self) -> None:
         (folder, lesson), student = _lesson(self), self.coursedir.student_id
         returned = return_feedback(folder, lesson, only=None if student in ("*", "") else [student])
