@@ -60,5 +60,5 @@ def drive(entry, steps):
             elif isinstance(profile, Rider):
                 seen.append(profile.model_dump())
             else:
-                seen.append(None if profile is None else f"a {type(profile).__name__}, not an instance of the schema")
+                seen.append(None if profile is None else f"{type(profile).__name__}, not an instance of the schema")
     return seen

@@ -1,5 +1,5 @@
 # case: new-thread
-# advice: `store.get` returns `None` for a user who has no profile yet.
+# advice: `store.get` returns `None` for a user who has no profile yet. And `runtime.store` is itself `None` unless you pass `store=store` to `create_agent`.
 from dataclasses import dataclass
 
 from langchain.agents import create_agent

@@ -1,0 +1,17 @@
+# case: best-first
+# advice: `filter={"topic": None}` asks for notes whose topic is `None`. When there is no topic, pass no filter.
+from langgraph.store.memory import InMemoryStore
+
+
+class SearchableNotes:
+    def __init__(self, embeddings, dims: int, floor: float):
+        self.store = InMemoryStore(index={"embed": embeddings, "dims": dims, "fields": ["text"]})
+        self.floor = floor
+
+    def add(self, user_id: str, key: str, text: str, topic: str) -> None:
+        self.store.put((user_id,), key, {"text": text, "topic": topic})
+
+    def recall(self, user_id: str, query: str, k: int, topic: str | None = None) -> list[str]:
+        only = {"topic": topic}
+        hits = self.store.search((user_id,), query=query, filter=only, limit=k)
+        return [hit.value["text"] for hit in hits if hit.score >= self.floor]
