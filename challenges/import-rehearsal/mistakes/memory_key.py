@@ -1,5 +1,5 @@
 # case: one-exchange
-# advice: This class has no `memory_key`, and ignores it. Its name for that setting is `chat_history_key`.
+# advice: Name the variable with `chat_history_key`. This class has no `memory_key`, and ignores one if you pass it.
 from langchain_classic.memory import ConversationEntityMemory
 
 

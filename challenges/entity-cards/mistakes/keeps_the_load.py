@@ -1,0 +1,24 @@
+# case: saved-twice
+# advice: A load serves only the save that comes straight after it. Forget its names at the end of `save`.
+class EntityCards:
+    def __init__(self, extract, rewrite):
+        self.extract = extract
+        self.rewrite = rewrite
+        self.notes = {}
+        self.previous = ""
+        self.loaded = {}
+
+    def names_in(self, line: str) -> list[str]:
+        names = [part.strip() for part in self.extract(self.previous, line).split(",")]
+        return [name for name in dict.fromkeys(names) if name not in ("", "NONE")]
+
+    def load(self, line: str) -> dict[str, str]:
+        names = self.names_in(line)
+        self.loaded = {line: names}
+        return {name: self.notes[name] for name in names if name in self.notes}
+
+    def save(self, line: str) -> None:
+        names = self.loaded[line] if line in self.loaded else self.names_in(line)
+        for name in names:
+            self.notes[name] = self.rewrite(name, self.notes.get(name, ""), line)
+        self.previous = line
