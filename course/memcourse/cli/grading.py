@@ -1,6 +1,7 @@
 """`grade` and `doctor`."""
 
 import json
+from functools import partial
 from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING, Annotated
@@ -28,7 +29,9 @@ def grade(
     from memcourse.student.files_to_grade import grade_paths
 
     submissions = []
-    for submission in grade_paths(paths, course_root(context), challenge, allow_unisolated):
+    for submission in grade_paths(
+        paths, course_root(context), challenge, allow_unisolated, partial(typer.echo, err=True)
+    ):
         submissions.append(submission)
         if not as_json:
             print(submission_text(submission), flush=True)

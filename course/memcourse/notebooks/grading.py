@@ -1,5 +1,6 @@
 """From a file to its score."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -13,7 +14,7 @@ from memgrader.challenge import Challenge
 from memgrader.errors import GraderError, InputError
 from memgrader.generated import with_generated_cases
 from memgrader.grader import Grader, refusal
-from memgrader.job import Runner
+from memgrader.job import Job, Outcome, Runner
 from memgrader.results import ItemResult, round_points
 
 JSON_VERSION = 1
@@ -43,11 +44,31 @@ class Submission:
         return {**totals, "notes": self.notes, "items": [asdict(item) for item in self.items]}
 
 
+@dataclass
+class _Telling:
+    """A runner that speaks up before the first case that is given the full limit."""
+
+    runner: Runner
+    challenge: Challenge
+    tell: Callable[[str], object]
+    told: bool = False
+
+    def run(self, job: Job) -> list[Outcome]:
+        if not self.told and job.limit_s >= self.challenge.timeout_ms / 1000:
+            self.told = True
+            self.tell(
+                f"Still grading {self.challenge.id}: some cases have not finished, and each now gets up to "
+                f"{job.limit_s:g} s. If you suspect an endless loop, you can interrupt."
+            )
+        return self.runner.run(job)
+
+
 class Grading:
     """Grades against a course with the practice seed, drawing each challenge's cases once."""
 
-    def __init__(self, course: Course, runner: Runner) -> None:
-        self.course, self._runner = course, runner
+    def __init__(self, course: Course, runner: Runner, tell: Callable[[str], object] = lambda text: None) -> None:
+        """`tell` is given a line when an answer is about to keep its author waiting."""
+        self.course, self._runner, self._tell = course, runner, tell
         self._graders: dict[str, Grader] = {}
 
     def grader(self, challenge: Challenge) -> Grader:
@@ -56,7 +77,9 @@ class Grading:
         return self._graders[challenge.id]
 
     def grade_answer(self, challenge: Challenge, answer: Answer) -> ItemResult:
-        return refusal(challenge, answer) if answer.problem else self.grader(challenge).grade(answer, self._runner)
+        if answer.problem:
+            return refusal(challenge, answer)
+        return self.grader(challenge).grade(answer, _Telling(self._runner, challenge, self._tell))
 
     def grade_answers(self, answers: Answers) -> tuple[ItemResult, ...]:
         return tuple(item if isinstance(item, ItemResult) else self.grade_answer(*item) for item in answers.items)

@@ -1,7 +1,7 @@
 """Grades the files and folders that a user names, each against the course it belongs to."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from memcourse.content.course import Course
@@ -14,7 +14,11 @@ from memgrader.sandbox import open_sandbox
 
 
 def grade_paths(
-    paths: Sequence[Path], course_root: Path | None, challenge: str | None, allow_unisolated: bool
+    paths: Sequence[Path],
+    course_root: Path | None,
+    challenge: str | None,
+    allow_unisolated: bool,
+    tell: Callable[[str], object],
 ) -> Iterator[Submission]:
     """`challenge` is an id or a folder."""
     # Someone else's workspace is never asked for its course, whose checkers would run outside the sandbox.
@@ -30,7 +34,7 @@ def grade_paths(
         for file, _, workspace in files:
             if workspace is None and not allow_unisolated:
                 require_isolation(sandbox, file)
-        gradings = {home: Grading(course, sandbox) for home, course in courses.items()}
+        gradings = {home: Grading(course, sandbox, tell) for home, course in courses.items()}
         only = {home: _challenge(course, challenge) if challenge else None for home, course in courses.items()}
         for file, was_named, workspace in files:
             submission = gradings[workspace or here].grade_file(file, only[workspace or here])

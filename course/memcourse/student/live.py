@@ -25,7 +25,7 @@ class LiveGrader:
     def __init__(self, shell: InteractiveShell, course: Course, progress: ProgressStore) -> None:
         self._shell, self._course, self._progress = shell, course, progress
         self._sandbox = open_sandbox(course.private_folders)
-        self._grading = Grading(course, self._sandbox)
+        self._grading = Grading(course, self._sandbox, tell=lambda text: show("notice.html", text, fault=False))
         self._lesson_challenges: list[Challenge] = []
         self._history: dict[str, NotebookCell] = {}
 

@@ -45,6 +45,15 @@ def test_a_broken_challenge_is_a_grader_error_with_no_score(memcourse, solution,
     assert (submission["status"], submission["score"]) == ("grader-error", None)
 
 
+def test_a_long_wait_is_announced_apart_from_the_json(memcourse, tmp_path):
+    (tmp_path / "challenge.toml").write_text('title = "Spin"\nentry = "spin"\ntimeout_ms = 200')
+    (tmp_path / "cases.json").write_text('[{"id": "a", "name": "a", "args": [], "expected": 1}]')
+    (tmp_path / "answer.py").write_text("def spin():\n    while True: pass")
+    done = memcourse("grade", "answer.py", "--challenge", ".", "--json", "--allow-unisolated", cwd=tmp_path)
+    assert json.loads(done.stdout)["submissions"][0]["items"][0]["cases"][0]["verdict"] == "timeout"
+    assert done.stderr.count("Still grading") == 1
+
+
 def test_without_isolation_only_your_own_workspace_is_graded(memcourse, workspace, solution, tmp_path):
     (workspace / "answer.py").write_text(solution)
     assert "20 of 20" in memcourse("grade", workspace / "answer.py", env=PORTABLE).stdout
