@@ -14,7 +14,7 @@ HOME, SYLLABUS, LAB = "", "syllabus/", "lab/"
 
 _MANUAL_ORDER = (
     *("student", "instructor", "lms", "authoring", "models", "inspector-and-arena"),
-    *("site", "commands", "formats", "sandbox", "performance", "architecture"),
+    *("site", "commands", "formats", "limits", "sandbox", "scale", "performance", "architecture"),
 )
 
 
