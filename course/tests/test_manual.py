@@ -56,7 +56,7 @@ def follow(memcourse, tmp_path):
             if program == "cd":
                 cwd /= args[0]
             elif any(server <= set(args) for server in SERVERS):
-                assert "<html" in serves([sys.executable, "-m", program, *args], cwd)
+                assert "<title>" in serves([sys.executable, "-m", program, *args], cwd)
             else:
                 assert program == "memcourse"
                 memcourse(*args, cwd=cwd)
