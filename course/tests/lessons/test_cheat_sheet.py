@@ -2,7 +2,9 @@
 
 import inspect
 import re
+import sqlite3
 from collections import defaultdict
+from contextlib import closing
 from fnmatch import fnmatchcase
 from importlib import import_module
 
@@ -15,6 +17,7 @@ from langmem.knowledge.extraction import Memory
 from pydantic import BaseModel
 
 from memcourse.content.course import Course
+from memcourse.models import MemoryModel
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -120,6 +123,37 @@ def test_the_example_remembers():
     found = {}
     exec(EXAMPLE, found)
     assert "Ada" in found["reply"]
+
+
+def test_llm_chain_fills_only_a_required_placeholder(names):
+    def remembers(slot):
+        prompt = names["ChatPromptTemplate"]([slot, ("human", "{input}")])
+        memory = names["ConversationBufferMemory"](return_messages=True)
+        chain = names["LLMChain"](llm=MemoryModel(), prompt=prompt, memory=memory)
+        chain.invoke({"input": "My name is Ada."})
+        return "Ada" in chain.invoke({"input": "What is my name?"})["text"]
+
+    assert remembers(names["MessagesPlaceholder"]("history"))
+    assert not remembers(names["MessagesPlaceholder"]("history", optional=True))
+    assert not remembers(("placeholder", "{history}"))
+
+
+def test_a_store_on_your_own_connection_needs_isolation_level_none(names):
+    def round_trip(**options):
+        with closing(sqlite3.connect(":memory:", check_same_thread=False, **options)) as connection:
+            store = names["SqliteStore"](connection)
+            store.setup()
+            store.put(("ada",), "home", {"city": "Oslo"})
+            return store.get(("ada",), "home").value
+
+    assert round_trip(isolation_level=None) == {"city": "Oslo"}
+    with pytest.raises(sqlite3.OperationalError, match="within a transaction"):
+        round_trip()
+
+
+def test_the_in_memory_store_refuses_a_ttl(names):
+    with pytest.raises(NotImplementedError, match="TTL"):
+        names["InMemoryStore"]().put(("ada",), "trip", {"city": "Oslo"}, ttl=5)
 
 
 def test_no_table_is_too_wide_for_a_phone():
