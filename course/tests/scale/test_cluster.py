@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -50,6 +51,7 @@ class Dask:
 @pytest.fixture(scope="module")
 def _scheduler(servers, tmp_path_factory, require):
     require(importlib.util.find_spec("distributed"), "needs the cluster extra")
+    importlib.import_module("distributed")  # loads its defaults now, or undoing a `config.set` would remove them
     return Dask(servers, tmp_path_factory.mktemp("elsewhere"))
 
 
@@ -86,7 +88,9 @@ def mid_run(held, servers, tmp_path):
 
     def start(dask, **env):
         command = (sys.executable, "-m", "memcourse", "class", "grade", "windows", "--scheduler", dask.address)
-        run = servers.start(*command, cwd=held.root, env={**os.environ, **env})
+        # A shell's background job ignores Ctrl-C, and so would its children.
+        as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        run = servers.start(*command, cwd=held.root, env={**os.environ, **env}, preexec_fn=as_in_a_terminal)
         [pid] = servers.wait_until(lambda: os.listdir(tmp_path / "at"), run)
         return run, next(worker for worker in dask.workers if worker.pid == int(pid))
 

@@ -70,6 +70,13 @@ def test_a_class_is_graded_marked_regraded_and_exported(course, url):
             grade.manual_score, grade.needs_manual_grade = score, False
         gradebook.find_comment("why", "01-windows", "windows", "ada").manual_comment = "Well put"
         gradebook.db.commit()
+        # The queries behind formgrader's tables.
+        for rows in (
+            gradebook.submission_dicts("windows"),
+            gradebook.notebook_submission_dicts("01-windows", "windows"),
+        ):
+            assert {row["student"]: row["score"] for row in rows} == {"ada": 34, "bob": 17, "cy": 20}
+        assert len(gradebook.student_dicts()) == 4
     course("extend", "windows", "cy", "3d")
     course.grade("--force")
     expected = {"ada": 34, "bob": 17, "cy": 20}

@@ -61,7 +61,7 @@ class _Connection:
         try:
             if not address.strip():  # Dask would take that for a host of its own choosing
                 raise ValueError("the address is empty")
-            self._client = distributed.Client(address, timeout=self._patience_s, set_as_default=False)
+            self._client: Any = distributed.Client(address, timeout=self._patience_s, set_as_default=False)
         except Exception as error:
             raise InputError(
                 f"{address}: no Dask scheduler could be reached ({error}). "
