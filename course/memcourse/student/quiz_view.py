@@ -45,7 +45,8 @@ def _html(macro: str, *args: object) -> str:
 
 
 def _static(lesson_id: str, quiz: Quiz, choices: Choices) -> dict[str, str]:
-    text = environment("memcourse.student").get_template("quiz.txt").render(quiz=quiz, lesson_id=lesson_id)
+    template = environment("memcourse.student").get_template("quiz.txt")
+    text = template.render(quiz=quiz, lesson_id=lesson_id, answered=any(choices.values()))
     return {"text/html": _html("static", lesson_id, quiz, choices), "text/plain": text}
 
 

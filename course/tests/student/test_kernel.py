@@ -55,6 +55,12 @@ def test_quiz_answers_can_be_typed(cells):
     assert "no question 9" in output_text(cells["mistyped"])
 
 
+def test_only_an_unanswered_quiz_asks_for_typed_answers(cells):
+    for form in ("text/html", "text/plain"):
+        assert "Type your answers" in cells["widget"].outputs[0].data[form]
+        assert "Type your answers" not in cells["typed"].outputs[0].data[form]
+
+
 def test_the_widget_has_a_static_form_that_gives_nothing_away(cells):
     shown = cells["widget"].outputs[0].data
     assert "application/vnd.jupyter.widget-view+json" in shown
