@@ -6,6 +6,7 @@ python start.py ARGS...    run `memcourse ARGS...`
 """
 
 import hashlib
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -27,6 +28,11 @@ def find_uv() -> str:
     """uv installs exactly what the lock file names. It goes in a folder here, so your own Python stays as it is."""
     path = os.pathsep.join(str(TOOLS / name) for name in ("bin", "Scripts"))
     if not shutil.which("uv", path=path):
+        if not importlib.util.find_spec("pip"):
+            sys.exit(
+                f"{sys.executable} has no pip, which set-up needs. Add it with `{sys.executable} -m ensurepip` "
+                "(on Debian or Ubuntu, `sudo apt install python3-pip`), and run this again."
+            )
         run_step(sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", "--target", TOOLS, "uv>=0.8")
     return shutil.which("uv", path=path) or sys.exit(f"{TOOLS}: pip left no uv here. Delete it, and run this again.")
 

@@ -42,6 +42,15 @@ def environment(uv, require, tmp_path_factory):
     return folder
 
 
+def test_start_on_a_python_without_pip_says_how_to_get_it(tmp_path):
+    for name in ("start.py", "uv.lock", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    done = subprocess.run([sys.executable, "-I", "-S", tmp_path / "start.py"], capture_output=True, encoding="utf-8")
+    assert done.returncode == 1
+    assert "has no pip" in done.stderr
+    assert "ensurepip" in done.stderr
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_install_runs_the_same_and_hides_its_solutions(source, uv, environment, require, tmp_path):
     if source == "wheel":
