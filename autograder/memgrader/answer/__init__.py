@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
+from memgrader.answer.caching import cached_by_source
 from memgrader.answer.parsing import parse
-from memgrader.answer.selection import select, statements_of
+from memgrader.answer.selection import TangledError, select, statements_of
 from memgrader.challenge import Challenge
 from memgrader.feedback import printable
 from memgrader.imports import forbidden_import
@@ -37,7 +37,11 @@ def build_answer(challenge: Challenge, source: str, before: Sequence[Cell] = (),
         return Answer(problem=printable(f"{parsed.problem}\nLine {parsed.line} of {ANSWER_LABEL}: {text}"))
     if is_untouched(challenge, source):
         return Answer(problem="Not attempted yet.", attempted=False)
-    cells = select(challenge.entry, Cell(ANSWER_LABEL, source), before, after)
+    try:
+        cells = select(challenge.entry, Cell(ANSWER_LABEL, source), before, after)
+    except TangledError:
+        cause = "too many statements build on one another to work out which it needs"
+        return Answer(problem=f"Your answer was not run: {cause}. Delete the code that you do not need.")
     for cell in cells:
         if problem := forbidden_import(challenge, cell):
             return Answer(problem=problem)
@@ -56,7 +60,7 @@ def defines(source: str, name: str) -> bool:
     return name in source and any(name in statement.names.binds for statement in statements_of(source))
 
 
-@lru_cache(maxsize=512)
+@cached_by_source
 def _shape(source: str) -> str:
     try:
         return ast.dump(parse(source).tree or ast.Pass())

@@ -4,11 +4,13 @@ import ast
 import re
 import warnings
 from dataclasses import dataclass
-from functools import lru_cache
+
+from memgrader.answer.caching import cached_by_source
 
 MAX_SOURCE_CHARS = 200_000
 _MAX_MAGICS = 200
-_MAGIC = re.compile(r"(\s*)(?:[%!?].*|[\w.]+\?\??\s*|[\w, ]+=\s*[%!].*|pip3? install .*)")
+_MAX_PARSED_CHARS = 2_000_000
+_MAGIC = re.compile(r"(\s*+)(?:[%!?].*|[\w.]+\?\??\s*|[\w, ]+=\s*[%!].*|pip3? install .*)")
 _TIMED = re.compile(r"(\s*)%time\s+(\S.*)")
 
 
@@ -21,13 +23,13 @@ class Parsed:
     line: int = 0
 
 
-@lru_cache(maxsize=512)  # a class's notebooks share most of their cells
+@cached_by_source
 def parse(source: str) -> Parsed:
     if len(source) > MAX_SOURCE_CHARS:
         return Parsed("", None, f"it is longer than the limit of {MAX_SOURCE_CHARS:,} characters")
     lines = re.split(r"\r\n?|\n", source.removeprefix("\ufeff"))
     # Only a line that Python stumbles on is taken for a magic: `% 2` may continue a sum, or sit in a string.
-    for _ in range(_MAX_MAGICS):
+    for _ in range(_most_magics(source) + 1):
         text = "\n".join(lines)
         try:
             return Parsed(text, _checked(text))
@@ -41,7 +43,19 @@ def parse(source: str) -> Parsed:
                 return Parsed(text, None, f"{type(error).__name__}: {error.msg}", number)
         except (ValueError, RecursionError, MemoryError) as error:
             return Parsed(text, None, f"Python cannot read it ({type(error).__name__})")
-    return Parsed("", None, f"it has more than {_MAX_MAGICS} magics")
+    return Parsed("", None, f"it has more than {_most_magics(source)} magics")
+
+
+def parsing_cost(source: str) -> int:
+    """How many characters `parse` may have to read, since it starts again after each magic."""
+    if len(source) > MAX_SOURCE_CHARS:
+        return 0
+    magics = sum(1 for line in re.split(r"[\r\n]+", source) if _MAGIC.fullmatch(line))
+    return len(source) * (min(magics, _most_magics(source)) + 1)
+
+
+def _most_magics(source: str) -> int:
+    return min(_MAX_MAGICS, _MAX_PARSED_CHARS // (len(source) + 1))
 
 
 def _checked(text: str) -> ast.Module:
@@ -49,5 +63,16 @@ def _checked(text: str) -> ast.Module:
         warnings.simplefilter("ignore")
         tree = ast.parse(text)
         # Some errors, such as `return` outside a function, only show when compiling.
-        compile(text, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+        code = _without_finally(text) if "finally" in text else text
+        compile(code, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    return tree
+
+
+def _without_finally(text: str) -> ast.Module:
+    """Python compiles a `finally` once for each way into it, so a few nested ones take gigabytes."""
+    tree = ast.parse(text)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Try | ast.TryStar) and node.finalbody:
+            (node.orelse if node.handlers else node.body).extend(node.finalbody)
+            node.finalbody = [ast.copy_location(ast.Pass(), node)]
     return tree

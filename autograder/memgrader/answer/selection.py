@@ -3,10 +3,11 @@
 import ast
 import builtins
 import copy
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
+from memgrader.answer.caching import cached_by_source
 from memgrader.answer.names import Names, bound_by, names_in
 from memgrader.answer.parsing import parse
 from memgrader.job import Cell
@@ -14,6 +15,11 @@ from memgrader.job import Cell
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, *_IMPORTS)
 _ALWAYS_BIND = (*_DEFINITIONS, ast.Assign, ast.AnnAssign, ast.AugAssign)
+_MAX_STEPS = 1_000_000
+
+
+class TangledError(Exception):
+    """Selection runs outside the sandbox, so it gives up after a fixed number of steps."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +34,7 @@ class Statement:
         return all(isinstance(node, kinds) for node in self.nodes)
 
 
-@lru_cache(maxsize=512)
+@cached_by_source
 def statements_of(source: str) -> tuple[Statement, ...]:
     """None for a cell that does not parse: it cannot have run either."""
     tree = parse(source).tree
@@ -79,7 +85,8 @@ class _Program:
             name: found.names for _, found in self._all if found.is_a((ast.FunctionDef,)) for name in found.names.binds
         }
         self._imported = {name for _, found in self._all if found.is_a(_IMPORTS) for name in found.names.binds}
-        self._changes = [self._changed_by(found.names) for _, found in self._all]
+        self._steps = 0
+        self._writers = self._writers_by_name()
         self.bound = {name for _, found in self._all for name in found.names.binds}
         self.missing: set[str] = set()
         self._needed = self._closure([(entry, len(self._all))], self.missing)
@@ -88,18 +95,40 @@ class _Program:
 
     def cells(self) -> Iterator[Cell]:
         dropped = self._trials()
+        affected: dict[int, list[int]] = {}
+        for at in sorted(dropped | self._needed.keys()):
+            affected.setdefault(self._all[at][0], []).append(at)
         for index, cell in enumerate(self._cells):
             lines = parse(cell.source).source.split("\n")
             is_answer = index == len(self._cells) - 1
             kept = list(lines) if is_answer else [""] * len(lines)
-            for at, (owner, found) in enumerate(self._all):
+            for at in affected.get(index, ()):
+                found = self._all[at][1]
                 span = slice(found.lines.start, found.lines.stop)
-                if owner == index and at in dropped:
+                if at in dropped:
                     kept[span] = [""] * len(found.lines)
-                elif owner == index and not is_answer and at in self._needed:
+                elif not is_answer:
                     kept[span] = _narrowed(found, self._needed[at]) or lines[span]
             if is_answer or any(kept):
                 yield Cell(cell.label, "\n".join(kept).rstrip())
+
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > _MAX_STEPS:
+            raise TangledError
+
+    def _writers_by_name(self) -> dict[str, list[tuple[int, bool]]]:
+        """The statements that bind or change each name, and whether each makes the earlier ones needless."""
+        writers: dict[str, list[tuple[int, bool]]] = {}
+        for at, (index, found) in enumerate(self._all):
+            # `sum = 0` in a scratch cell must not take the built-in away from the answer.
+            is_scratch = index < len(self._cells) - 1 and not found.is_a(_DEFINITIONS)
+            # `import a.b` adds to the `a` that an earlier import bound.
+            replaces = found.is_a(_ALWAYS_BIND) and not _imports_submodule(found)
+            for name in found.names.binds | self._changed_by(found.names):
+                if not (is_scratch and hasattr(builtins, name)):
+                    writers.setdefault(name, []).append((at, replaces and name in found.names.binds))
+        return writers
 
     def _changed_by(self, names: Names) -> set[str]:
         if self._entry in names.calls:  # a trial call builds nothing
@@ -108,6 +137,7 @@ class _Program:
         changed = names.assigns_into | (names.calls_method_of - self._imported)
         for function, handed in names.calls.items():
             if called := self._functions.get(function):
+                self._spend(len(called.changes_later))
                 changed |= (called.changes_later - self._imported) | (handed if called.changes_arguments else set())
         return changed
 
@@ -118,13 +148,15 @@ class _Program:
         while wanted:
             name, position = wanted.pop()
             sources = list(self._sources(name, position))
+            self._spend(len(sources))
             if not hasattr(builtins, name) and not any(name in self._all[at][1].names.binds for at in sources):
                 missing.add(name)
             for at in sources:
+                if at not in kept:
+                    fresh = set(self._reads(at)) - seen
+                    seen |= fresh
+                    wanted += fresh
                 kept.setdefault(at, set()).add(name)
-                fresh = set(self._reads(at)) - seen
-                seen |= fresh
-                wanted += fresh
         return kept
 
     def _reads(self, at: int) -> Iterator[tuple[str, int]]:
@@ -133,16 +165,12 @@ class _Program:
         yield from ((name, len(self._all)) for name in names.reads_later)
 
     def _sources(self, name: str, position: int) -> Iterator[int]:
-        for at in reversed(range(position)):
-            index, found = self._all[at]
-            # `sum = 0` in a scratch cell must not take the built-in away from the answer.
-            if hasattr(builtins, name) and index < len(self._cells) - 1 and not found.is_a(_DEFINITIONS):
-                continue
-            if name in found.names.binds or name in self._changes[at]:
-                yield at
-                # `import a.b` adds to the `a` that an earlier import bound.
-                if name in found.names.binds and found.is_a(_ALWAYS_BIND) and not _imports_submodule(found):
-                    return
+        writers = self._writers.get(name, [])
+        for number in reversed(range(bisect_left(writers, (position, False)))):
+            at, replaces = writers[number]
+            yield at
+            if replaces:
+                return
 
     def _trials(self) -> set[int]:
         """The answer cell's statements that try the entry out, and those that only prepare for them."""

@@ -12,6 +12,9 @@ from memgrader.challenge import Challenge
 from memgrader.feedback import printable
 from memgrader.job import Cell
 
+_MOST_REJOINED, _MOST_REJOINED_CHARS = 10, 20_000
+"""Each piece means parsing the whole again."""
+
 
 @dataclass(frozen=True)
 class FoundAnswer:
@@ -91,10 +94,12 @@ def _code_of(cell: NotebookCell) -> str:
 def _rejoined(cell: NotebookCell, rest: list[NotebookCell]) -> tuple[NotebookCell, list[NotebookCell]]:
     """Undo a split in the middle of a function or class, which leaves a cell that begins indented."""
     source, whole = cell.source, (cell, rest)
-    for taken, following in enumerate(rest, 1):
+    for taken, following in enumerate(rest[:_MOST_REJOINED], 1):
         if not following.is_code or not re.match(r"\n*[ \t]+\S", following.source):
             break
         source = f"{source}\n{following.source}"
+        if len(source) - source.count("\n") > _MOST_REJOINED_CHARS:
+            break
         if parse(source).tree:
             whole = replace(cell, source=source), rest[taken:]
     return whole

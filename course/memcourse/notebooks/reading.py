@@ -2,18 +2,23 @@
 
 import codecs
 import json
+import re
 import stat
 from pathlib import Path
 from typing import Any
 
 from memcourse.notebooks.document import Document, NotebookCell
 from memcourse.notebooks.format import FORMAT_VERSION, METADATA_KEY, QUIZ_MIME
+from memcourse.notebooks.limits import MAX_CELLS, MAX_CODE_LINES, OverLimitError, check_json, within_limits
 from memcourse.notebooks.scripts import script_cells
+from memgrader.answer.parsing import MAX_SOURCE_CHARS
 from memgrader.errors import InputError
 
 MAX_NOTEBOOK_BYTES = 100_000_000
 MAX_SCRIPT_BYTES = 2_000_000
-MAX_CELLS = 5_000
+_MAX_NAME_CHARS = 200
+_EMBEDDED_FILE = re.compile(r";base64,[\w+/=]{1000,}")
+_UNFINISHED_VALUE = re.compile(r"(?:t|tr|tru|f|fa|fal|fals|n|nu|nul|[-.]|[eE][-+]?|\\?u[0-9a-fA-F]{0,4})?\s*+")
 
 
 class UnreadableError(InputError):
@@ -22,18 +27,29 @@ class UnreadableError(InputError):
 
 
 def read_document(path: Path) -> Document:
+    try:
+        return _read_document(path)
+    except OverLimitError as error:
+        raise UnreadableError(path, str(error)) from None
+
+
+def _read_document(path: Path) -> Document:
     is_script = path.suffix.lower() == ".py"
     if path.is_dir():
         raise UnreadableError(path, "the folder holds no notebook or .py file. Name one that does.")
     text = _decode(_read_bytes(path, MAX_SCRIPT_BYTES if is_script else MAX_NOTEBOOK_BYTES))
-    if not text.strip():
+    if not text or text.isspace():
         raise UnreadableError(path, "the file is empty. Save your work, and use the saved file.")
     if is_script and not (text.lstrip().startswith("{") and '"cell_type"' in text):
         if "\0" in text:
             raise UnreadableError(path, "not a text file. Save it as plain Python.")
-        cells = tuple(script_cells(text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")))
-        return Document(path.name, cells, is_script=True)
-    return notebook_document(path, _parse_json(path, text))
+        text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+        if text.count("\n") > MAX_CODE_LINES:
+            raise OverLimitError(MAX_CODE_LINES, "lines of code", "Delete the ones that you do not need.")
+        return Document(path.name, tuple(within_limits(script_cells(text))), is_script=True)
+    notebook = _parse_json(path, text)
+    del text  # up to four times the file's size
+    return notebook_document(path, notebook)
 
 
 def notebook_document(path: Path, notebook: Any) -> Document:
@@ -48,8 +64,11 @@ def notebook_document(path: Path, notebook: Any) -> Document:
     ours = _get(notebook, dict, "metadata", METADATA_KEY) or {}
     if (_get(ours, int, "version") or 0) > FORMAT_VERSION:
         raise UnreadableError(path, "made by a later release of memcourse. Upgrade memcourse.")
-    found = tuple(_cell(number, cell) for number, cell in enumerate(cells or (), 1) if isinstance(cell, dict))
-    return Document(path.name, found, _get(ours, str, "lesson") or "", is_page="page" in ours)
+    found = (_cell(number, cell) for number, cell in enumerate(cells or (), 1) if isinstance(cell, dict))
+    try:
+        return Document(path.name, tuple(within_limits(found)), _name(ours, "lesson"), is_page="page" in ours)
+    except OverLimitError as error:
+        raise UnreadableError(path, str(error)) from None
 
 
 def _read_bytes(path: Path, limit: int) -> bytes:
@@ -80,12 +99,13 @@ def _decode(data: bytes) -> str:
 
 
 def _parse_json(path: Path, text: str) -> Any:
-    if not text.lstrip().startswith(("{", "[")):
+    if not re.match(r"\s*+[{\[]", text):
         raise UnreadableError(path, "not a notebook. Use the .ipynb file that Jupyter saved, or a .py file.")
+    check_json(text)
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
-        cut_short = error.pos >= len(text.rstrip()) - 5 or error.msg.startswith("Unterminated")
+        cut_short = _UNFINISHED_VALUE.fullmatch(text, error.pos) or error.msg.startswith("Unterminated")
         cause = "truncated" if cut_short else f"damaged at line {error.lineno}"
         raise UnreadableError(path, f"the notebook is {cause}. Save it again, or use an earlier copy.") from None
     except (ValueError, RecursionError):
@@ -98,12 +118,16 @@ def _cell(number: int, cell: dict[str, Any]) -> NotebookCell:
     ours = _get(cell, dict, "metadata", METADATA_KEY) or {}
     item = next((value for value in ours.values() if isinstance(value, str)), None)
     records = (_get(output, dict, "data", QUIZ_MIME) for output in _get(cell, list, "outputs") or ())
+    text, is_code = text if isinstance(text, str) else "", cell.get("cell_type", "code") == "code"
+    if not is_code:  # Colab keeps a pasted picture in the cell's text
+        text = _EMBEDDED_FILE.sub(";base64,", text)
     return NotebookCell(
         label=f"cell {number}",
-        source=text.replace("\r\n", "\n") if isinstance(text, str) else "",
-        is_code=cell.get("cell_type", "code") == "code",
-        id=_get(cell, str, "id") or "",
-        item=item or _get(cell, str, "metadata", "nbgrader", "grade_id") or "",
+        # One that is too long to run is cut, and stays too long: a pasted book must not cost the other cells' points.
+        source=text[: 2 * MAX_SOURCE_CHARS + 2].replace("\r\n", "\n")[: MAX_SOURCE_CHARS + 1],
+        is_code=is_code,
+        id=_name(cell, "id"),
+        item=_name(item) or _name(cell, "metadata", "nbgrader", "grade_id"),
         run=_get(cell, int, "execution_count"),
         clicked={_get(record, str, "quiz") or "": _choices(record) for record in records if record},
     )
@@ -112,6 +136,10 @@ def _cell(number: int, cell: dict[str, Any]) -> NotebookCell:
 def _choices(record: dict[str, Any]) -> dict[str, str]:
     choices = _get(record, dict, "choices") or {}
     return {question: letters[:26] for question, letters in choices.items() if isinstance(letters, str)}
+
+
+def _name(value: Any, *path: str) -> str:
+    return (_get(value, str, *path) or "")[:_MAX_NAME_CHARS]
 
 
 def _get(value: Any, kind: type, *path: str | int) -> Any:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from memcourse.notebooks.document import NotebookCell
-from memgrader.answer.parsing import parse
 
 _CELL_LINE = re.compile(r"# ?(?:%%|In ?\[[\d ]*\]:?)")
 _DEFINITION = re.compile(r"(?:async def|def|class) ")
+_QUOTING = re.compile(r"""\\.|"{3}|'{3}|["'#]""")
 
 
 def script_cells(text: str) -> Iterator[NotebookCell]:
@@ -24,22 +24,32 @@ def script_cells(text: str) -> Iterator[NotebookCell]:
 
 def _colab_starts(lines: list[str]) -> Iterator[int]:
     """Colab marks no cells. It writes prose as strings, and code that follows a definition is taken for a new cell."""
-    start, has_definition, in_prose = 0, False, False
+    has_definition, in_prose, quote = False, False, ""
     for at, line in enumerate(lines):
         if in_prose:
             in_prose = not line.rstrip().endswith('"""')
             if not in_prose:
-                start, has_definition = at + 1, False
-                yield start
-        elif at and not lines[at - 1].strip() and line[:1].strip():
+                has_definition = False
+                yield at + 1
+            continue
+        if at and not lines[at - 1].strip() and line[:1].strip():
             is_prose = line.startswith('"""')
             goes_on = not has_definition or _DEFINITION.match(line) or line[0] in "@#"
-            if (is_prose or not goes_on) and not _inside_string(lines[start:at]):
-                start, has_definition = at, False
+            if (is_prose or not goes_on) and not quote:
+                has_definition = False
                 in_prose = is_prose and line.count('"""') == 1
-                yield start
+                yield at
         has_definition |= not in_prose and bool(_DEFINITION.match(line))
+        quote = "" if in_prose else _open_quote(line, quote)
 
 
-def _inside_string(lines: list[str]) -> bool:
-    return "unterminated triple-quoted" in parse("\n".join(lines)).problem
+def _open_quote(line: str, quote: str) -> str:
+    """The triple quote that is open after the line, given the one that was open before it."""
+    for token in _QUOTING.findall(line):
+        if quote:
+            quote = "" if token.startswith(quote) else quote
+        elif token == "#":
+            break
+        elif token[0] != "\\":
+            quote = token
+    return quote if len(quote) == 3 else ""

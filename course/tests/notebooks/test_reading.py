@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from memcourse.notebooks.reading import MAX_NOTEBOOK_BYTES
+from memcourse.notebooks.reading import MAX_NOTEBOOK_BYTES, UnreadableError, read_document
 
 ANSWER = """# challenge: summarize-memory
 def summarize_memory(messages, threshold, keep_recent):
@@ -23,6 +23,9 @@ def summarize_memory(messages, threshold, keep_recent):
         (b'{"cells": [{"cell_type": "code", "source": "x', "truncated"),
         (b'{"cells": [{"cell_type": "code"},\n ', "truncated"),
         (b'{"cells": [\n<<<<<<< HEAD\n], "metadata": {}}', "damaged at line 2"),
+        (b'{"cells": [{"cell_type": "code"},]}', "damaged at line 1"),
+        (b'{"cells": [],\n"nbformat": 4,\n}\n', "damaged at line"),
+        (b'{"cells": []}}', "damaged at line 1"),
         (b"<html>Sign in</html>", "not a notebook"),
         (b"%PDF-1.7\xff\x00", "not a notebook"),
         (b'{"name": "Ada"}', "not a notebook"),
@@ -37,6 +40,14 @@ def test_an_unreadable_file_is_named_with_its_cause(graded, content, cause):
     assert submission.status == "unreadable"
     assert submission.notes[0].startswith(submission.path)
     assert cause in submission.notes[0].removeprefix(submission.path)
+
+
+def test_a_notebook_that_is_cut_anywhere_is_called_truncated(tmp_path):
+    whole = json.dumps({"cells": [{"source": 'é😀\n"', "metadata": [True, False, None, -1.5e-20]}]}, indent=1)
+    for length in range(1, len(whole)):
+        (tmp_path / "cut.ipynb").write_text(whole[:length])
+        with pytest.raises(UnreadableError, match="is truncated"):
+            read_document(tmp_path / "cut.ipynb")
 
 
 def test_a_file_over_the_limit_is_refused_without_being_read(grading, tmp_path):
