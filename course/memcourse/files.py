@@ -21,11 +21,15 @@ def write_atomically(path: Path, content: str | bytes, *, durable: bool = True) 
                 os.fsync(file.fileno())
         temporary.replace(path)
     except OSError as error:
-        remedy = "Check that its folder can be written to and that the disk has room."
-        raise InputError(f"{path}: cannot be written ({error.strerror}). {remedy}") from None
+        raise unwritable(path, error) from None
     finally:
         if os.path.lexists(temporary):
             temporary.unlink()
+
+
+def unwritable(path: Path, error: OSError) -> InputError:
+    remedy = "Check that its folder can be written to and that the disk has room."
+    return InputError(f"{path}: cannot be written ({error.strerror}). {remedy}")
 
 
 def write_json(path: Path, value: object, *, durable: bool = True) -> None:

@@ -134,7 +134,8 @@ class ClassFolder:
                 f"{self.root}: another memcourse command is working on this class. Try again when it has finished."
             ) from None
         except OSError as error:
-            raise InputError(f"{self.root}: cannot be locked ({error.strerror}). Check its permissions.") from None
+            remedy = "Check its permissions, and that the disk has room."
+            raise InputError(f"{self.root}: cannot be locked ({error.strerror}). {remedy}") from None
         try:
             yield
         finally:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memcourse.content.course import Course
-from memcourse.files import write_atomically
+from memcourse.files import unwritable, write_atomically
 from memcourse.notebooks.exchange import EXCHANGE_VARIABLE, Exchange
 from memcourse.notebooks.package import MANIFEST, Package, Release, read_package
 from memcourse.student.classwork import Fetched, read_classwork, write_classwork
@@ -48,7 +48,8 @@ def fetch(source: Path | None, course_root: Path | None = None) -> Fetch:
     _refuse_clashes([package.release for package, _ in found])
     if not found and not classwork:
         raise InputError(f"{source or os.environ[EXCHANGE_VARIABLE]}: nothing has been released yet. Try again later.")
-    is_new, changed = not workspace.state.is_dir(), {}
+    # A first fetch that was cut short may have left its releases.
+    is_new, changed = set(workspace.state.glob("*")) <= {workspace.releases}, {}
     for package, exchange in found:
         release, old = package.release, classwork.get(package.release.lesson)
         changed[release] = _install(workspace, package)
@@ -110,22 +111,32 @@ def _install(workspace: Workspace, package: Package) -> bool:
         for name, content in package.course.items():
             write_atomically(new / name, content, durable=False)
         (new / "challenges").mkdir(parents=True, exist_ok=True)
-        course = Course(new)
-        course.points(course.lesson(lesson))
+        _check_release(new, lesson)
         shutil.rmtree(target, ignore_errors=True)
         target.parent.mkdir(parents=True, exist_ok=True)
         new.rename(target)
-    except (InputError, OSError) as error:
-        raise InputError(f"The release of {lesson} could not be fetched. Try downloading it again. {error}") from None
+    except OSError as error:
+        raise unwritable(target, error) from None
     finally:
         shutil.rmtree(new, ignore_errors=True)
     return True
 
 
+def _check_release(folder: Path, lesson: str) -> None:
+    try:
+        course = Course(folder)
+        course.points(course.lesson(lesson))
+    except (InputError, OSError) as error:
+        raise InputError(f"The release of {lesson} could not be fetched. Try downloading it again. {error}") from None
+
+
 def _extend_base(workspace: Workspace, package: Package) -> None:
     """The course's title, settings and pages, which a workspace takes from its base alone."""
-    for part in ("lessons", "challenges"):
-        (workspace.class_course / part).mkdir(parents=True, exist_ok=True)
+    try:
+        for part in ("lessons", "challenges"):
+            (workspace.class_course / part).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise unwritable(workspace.class_course, error) from None
     for name, content in package.course.items():
         if name.count("/") == 1:
             write_atomically(workspace.class_course / name, content, durable=False)

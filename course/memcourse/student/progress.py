@@ -13,7 +13,7 @@ from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
 from memcourse.content.quiz import Choices
-from memcourse.files import name_to_keep, write_atomically
+from memcourse.files import name_to_keep, unwritable, write_atomically
 from memgrader.loading import check_version
 from memgrader.results import ItemResult
 
@@ -74,8 +74,12 @@ class ProgressStore:
 
     @contextmanager
     def _changing(self) -> Iterator[Progress]:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._folder / "progress.lock"):
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            held = FileLock(self._folder / "progress.lock").acquire()
+        except OSError as error:
+            raise unwritable(self._copies[0], error) from None
+        with held:
             progress = self.read()
             yield progress
             for path in self._copies:
