@@ -58,7 +58,10 @@ class AnswerFile(pytest.File):
             problem = CaseResult("", submission.status, False, Verdict.ERROR, 0, 0, "\n".join(submission.notes))
             yield CaseTest.from_parent(self, name=submission.status, case=problem)
         for item in submission.items:
-            ProgressStore(Workspace(self.config.rootpath).state).record(item)
+            try:
+                ProgressStore(Workspace(self.config.rootpath).state).record(item)
+            except InputError as error:
+                self.warn(pytest.PytestWarning(f"This score could not be added to your progress: {error}"))
             yield from self._tests(item)
 
     def _tests(self, item: ItemResult) -> Iterator[pytest.Item]:

@@ -129,7 +129,6 @@ class _QuizWidget:
         for question in self._questions:
             question.explain()
         self._save(checked=True)
-        self._progress.record(self._quiz.score(self._choices))
 
     def _start_over(self) -> None:
         for question in self._questions:
@@ -137,5 +136,11 @@ class _QuizWidget:
         self._save(checked=False)
 
     def _save(self, checked: bool) -> None:
-        self._output.update(_record(self._lesson_id, self._quiz, self._choices, checked), raw=True)
-        self._progress.record_choices(self._quiz.id, self._choices, checked=checked)
+        record = _record(self._lesson_id, self._quiz, self._choices, checked)
+        try:
+            self._progress.record_choices(self._quiz.id, self._choices, checked=checked)
+            if checked:
+                self._progress.record(self._quiz.score(self._choices))
+        except InputError as error:  # what a widget's callback raises is shown nowhere
+            record["text/html"] = f"{record['text/html']}{_html('unsaved', str(error))}"
+        self._output.update(record, raw=True)
