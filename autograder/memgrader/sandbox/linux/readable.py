@@ -9,7 +9,7 @@ from memgrader.errors import GraderError
 from memgrader.sandbox.launch import PACKAGE_FOLDER
 
 DEVICES = ("/dev/null", "/dev/urandom")
-_SYSTEM_DATA = ("/etc/ld.so.cache", "/usr/share/zoneinfo")
+_SYSTEM_DATA = ("/etc/ld.so.cache", "/usr/share/zoneinfo", f"{sys.base_prefix}/share/zoneinfo")  # the last is conda's
 _SITE_NAMES = ("site-packages", "dist-packages")
 
 
