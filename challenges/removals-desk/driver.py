@@ -1,8 +1,11 @@
 import sqlite3
+import threading
+from unittest.mock import patch
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
+from langgraph.checkpoint.sqlite import SqliteSaver
 
 
 class Scripted(BaseChatModel):
@@ -20,7 +23,35 @@ class Scripted(BaseChatModel):
         return ChatResult(generations=[ChatGeneration(message=AIMessage(reply))])
 
 
+class WatchedLock:
+    """Raises where a saver's own lock would hang, so the student is told at once and not after a time limit."""
+
+    def __init__(self):
+        self.lock, self.holder = threading.Lock(), None
+
+    def __enter__(self):
+        if self.holder == threading.get_ident():
+            raise RuntimeError("this would wait for ever, because the saver is locked until its list() has finished")
+        self.lock.acquire()
+        self.holder = threading.get_ident()
+
+    def __exit__(self, *error):
+        self.holder = None
+        self.lock.release()
+
+
 def drive(entry, steps):
+    set_up = SqliteSaver.__init__
+
+    def set_up_watched(saver, *args, **kwargs):
+        set_up(saver, *args, **kwargs)
+        saver.lock = WatchedLock()
+
+    with patch.object(SqliteSaver, "__init__", set_up_watched):
+        return play(entry, steps)
+
+
+def play(entry, steps):
     model = Scripted(sent=[])
     connection = sqlite3.connect(":memory:", check_same_thread=False)
     desk, seen = entry(model, connection), []
