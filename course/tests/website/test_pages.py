@@ -54,6 +54,7 @@ def test_a_challenge_that_needs_a_library_says_how_to_open_it(page, site):
     page.goto(f"{site}lessons/timing/")
     expect(page.locator("article")).to_contain_text("the slope of the rise")
     expect(page.locator(".mc-elsewhere")).to_contain_text("02-timing.ipynb")
+    expect(page.locator("article")).to_contain_text("You may import the standard library, ")
     page.get_by_role("link", name="Start JupyterLab").click()
     expect(page.locator("article")).to_contain_text("memcourse --course COURSE lab")
 
