@@ -115,7 +115,8 @@ def gave_up(challenge: Challenge, case: Case) -> str:
 
 def printed(text: str) -> str:
     lines = printable(text).strip("\n").split("\n")
-    shown = [f"  {line[:_WIDTH]}" for line in lines[:_PRINTED_LINES]] + ["  …"] * (len(lines) > _PRINTED_LINES)
+    shown = [f"  {line[:_WIDTH]}{'…' * (len(line) > _WIDTH)}" for line in lines[:_PRINTED_LINES]]
+    shown += ["  …"] * (len(lines) > _PRINTED_LINES)
     return "\n".join(["It printed:", *shown])
 
 

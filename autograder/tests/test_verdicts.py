@@ -112,6 +112,10 @@ def test_a_failure_shows_what_was_printed_but_no_warning(grade):
     assert message.endswith("It printed:\n  here")
 
 
+def test_a_printed_line_that_is_cut_short_says_so(grade):
+    assert grade("def double(n):\n    print('x' * 200)").cases[0].message.endswith("x…")
+
+
 def test_advice_for_an_exception_needs_the_same_kind_of_exception(grade):
     mistakes = (Mistake("text", "one", "Not text.", "def double(n):\n    return int('two')"),)
     assert grade("double = lambda n: int('deux')", mistakes=mistakes).mistakes == ("text",)
