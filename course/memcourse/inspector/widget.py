@@ -12,10 +12,12 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from memcourse.inspector.record import Turn
+
 _WAIT_FOR_TEXT_S = 0.5
 
 
-def show(html: Callable[[], str], text: Callable[[], str], say: Callable[[str], object] | None) -> None:
+def show(html: Callable[[], str], text: Callable[[], str], say: Callable[[str], Turn] | None) -> None:
     def bundle() -> dict[str, str]:
         return {"text/html": html(), "text/plain": text()}
 
@@ -26,7 +28,7 @@ def show(html: Callable[[], str], text: Callable[[], str], say: Callable[[str], 
         display(view, raw=True)
 
 
-def chat_box(say: Callable[[str], object], refresh: Callable[[], None]) -> Any:
+def chat_box(say: Callable[[str], Turn], refresh: Callable[[], None]) -> Any:
     import ipywidgets as widgets
 
     line = widgets.Text(
@@ -48,12 +50,14 @@ def chat_box(say: Callable[[str], object], refresh: Callable[[], None]) -> Any:
             return
         button.disabled, status.value, line.value = True, "", ""
         try:
-            say(said)
+            turn = say(said)
         except Exception as error:
             # An exception in a widget's callback goes to a log that nobody reads.
             problem = escape(f"That turn failed. {type(error).__name__}: {error}")
             status.value, line.value = f'<span role="alert" class="mathjax_ignore">{problem}</span>', said
         else:
+            # The conversation is at the top of the record, often out of sight of the box.
+            status.value = f'<span role="status" class="mathjax_ignore"><b>AI:</b> {escape(turn.reply)}</span>'
             refresh()
         finally:
             button.disabled = False

@@ -86,6 +86,7 @@ def test_typed_turns_are_answered_saved_and_outlive_the_kernel(page, lab, tmp_pa
         expect(view.get_by_text(f"Turn {number} of {number}")).to_be_visible(timeout=PATIENCE_MS)
         expect(box).to_have_value("")
     expect(view.locator(".mci-pair").last).to_contain_text("Ada")
+    expect(page.locator(".jupyter-widgets [role=status]")).to_contain_text("Ada")
     expect(view.locator(".mci-said").nth(1)).to_have_text("2. Human: It costs $5 or $6 <i>each</i>.")
 
     box.fill("A draft.")
