@@ -22,6 +22,8 @@ from memgrader.sandbox import open_sandbox
 Item = Challenge | Quiz | WrittenStep
 
 _HEADING_OR_FENCE = re.compile(r"^(?:#+ .*|```|~~~)$", re.MULTILINE)
+_NEIGHBOUR = re.compile(r"\[(?:← [^\[\]]+|[^\[\]]+ →)\]\([\w.-]+\.ipynb\)|·")
+_NOTEBOOK_LINK = re.compile(r"\[([^\[\]]+)\]\([\w.-]+\.ipynb\)")
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Plan:
     questions: Mapping[str, str]
     """What each written answer was asked: the prose above it, back to a heading or a cell."""
     given: frozenset[str]
-    """The released notebook's cells, without their white space, to tell them from a student's own."""
+    """The `wording` of the released notebook's cells, to tell them from a student's own."""
 
     @property
     def max_score(self) -> float:
@@ -63,8 +65,13 @@ def load_plan(folder: ClassFolder, lesson_id: str, notebook: str | None = None) 
     given: frozenset[str] = frozenset()
     with suppress(OSError, ValueError, KeyError):
         cells = json.loads((folder.root / "release" / lesson.id / notebook).read_bytes())["cells"]
-        given = frozenset("".join("".join(cell["source"]).split()) for cell in cells)
+        given = frozenset(wording("".join(cell["source"])) for cell in cells)
     return Plan(folder, lesson.id, lesson.title, notebook, items, questions, given)
+
+
+def wording(source: str) -> str:
+    """A cell without white space or links to other lessons, which depend on what else a student's workspace holds."""
+    return "".join(_NOTEBOOK_LINK.sub(r"\1", _NEIGHBOUR.sub("", source)).split())
 
 
 def _with_fresh_cases(folder: ClassFolder, lesson: Lesson, challenge: Challenge) -> Challenge:

@@ -141,6 +141,21 @@ def test_formgrader_gets_a_small_valid_notebook_whatever_came_in(graded):
         assert graded_cells == ["last-turns", "windows-quiz", "why"]
 
 
+def test_links_to_a_workspaces_other_lessons_are_not_shown_as_the_students_changes(classroom):
+    notebook = classroom.notebook()
+    heading = notebook["cells"][0]
+    link = "[All lessons](00-welcome.ipynb)"
+    before, after = "".join(heading["source"]).split(link)
+    heading["source"] = f"{before}[← Buffers](00-buffers.ipynb) · {link} · [Summaries →](02-summaries.ipynb){after}"
+    notebook["cells"].append(code("my_own = 1"))
+    classroom.enrol("linked")
+    classroom.collect(linked=notebook)
+    classroom.grade()
+    review = (classroom.root / "autograded/linked/windows" / NAME).read_text(encoding="utf-8")
+    assert "my_own" in review
+    assert "Shift+Enter" not in review
+
+
 def test_no_page_shows_anything_of_a_hidden_case(graded):
     classroom, expected = graded
     for student in expected:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from memcourse.classroom.plan import Item, Plan
+from memcourse.classroom.plan import Item, Plan, wording
 from memcourse.classroom.record import Work
 from memcourse.classroom.submitted import read_about, work_in
 from memcourse.content.lesson import WrittenStep
@@ -127,7 +127,7 @@ def _other_cells(plan: Plan, document: Document, answers: Mapping[str, ToRun | W
     for cell in document.cells:
         text = _shown(cell.source)
         is_written = not cell.is_code and cell.item in answers
-        if room > 0 and text and text not in shown and not is_written and "".join(text.split()) not in plan.given:
+        if room > 0 and text and text not in shown and not is_written and wording(text) not in plan.given:
             cells.append(replace(cell, source=text))
             room -= len(text) + 200
     return tuple(cells)
