@@ -47,10 +47,13 @@ def submit(
     from memcourse.cli.grading import submission_text
     from memcourse.student.submitting import check, hand_in
     from memcourse.student.workspace import Workspace
+    from memgrader.results import show_points
 
     workspace = Workspace.current()
     checked = check(workspace, lesson, course_root(context), allow_unisolated)
     print(submission_text(checked.submission))
+    if checked.withheld:
+        print(f"That score leaves out hidden cases worth {show_points(checked.withheld)}, which your class grades.")
     receipt = hand_in(workspace, checked, student)
     if receipt.upload:
         print(f"Not handed in yet. Upload this file to your class's site: {receipt.upload}")

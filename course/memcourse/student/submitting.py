@@ -20,15 +20,16 @@ from memcourse.notebooks.reading import read_document
 from memcourse.notebooks.responses import find_choices
 from memcourse.student.classwork import read_classwork, write_classwork
 from memcourse.student.progress import ProgressStore
-from memcourse.student.workspace import Workspace
+from memcourse.student.workspace import Workspace, own_workspace
 from memgrader.challenge import WITHHELD_ID
 from memgrader.errors import InputError
-from memgrader.results import ItemResult, Verdict, show_points
+from memgrader.results import ItemResult, show_points
 from memgrader.sandbox import open_sandbox
 
 TO_UPLOAD = "to-upload"
 _SAVE = "Save the notebook (Ctrl+S), and submit again."
 _SAVING_S = 2
+_ROUNDING = 0.001
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ class Checked:
     content: bytes
     submission: Submission
     warnings: tuple[str, ...]
+
+    @property
+    def withheld(self) -> float:
+        """The points of the answers' hidden cases, which only the class can grade."""
+        return sum(map(_withheld, self.submission.items))
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ def check(workspace: Workspace, name: str, course_root: Path | None, allow_uniso
     path = Path(name) if name.endswith(".ipynb") and Path(name).is_file() else _notebook(workspace, lesson)
     document = read_document(path)
     with open_sandbox(course.private_folders) as sandbox:
-        if not workspace.is_own and not allow_unisolated:
+        if not (workspace.is_own and own_workspace(path)) and not allow_unisolated:
             require_isolation(sandbox, path)
         content, submission = path.read_bytes(), Grading(course, sandbox).grade_file(path)
     if submission.status == "unreadable" or document.lesson not in ("", lesson.id):
@@ -94,10 +100,13 @@ def _notebook(workspace: Workspace, lesson: Lesson) -> Path:
     return others[0] if not path.exists() and len(others) == 1 else path
 
 
+def _withheld(item: ItemResult) -> float:
+    return sum(case.max_score for case in item.cases if case.id == WITHHELD_ID)
+
+
 def _fell(item: ItemResult, last: float) -> Iterator[str]:
-    # A score seen before the release was fetched included the hidden cases.
-    only_withheld = all(case.verdict is Verdict.PASSED or case.id == WITHHELD_ID for case in item.cases)
-    if item.score < last and not only_withheld:
+    # A score that the visible cases cannot give was seen before the release was fetched, with the hidden ones.
+    if item.score < last <= item.max_score - _withheld(item) + _ROUNDING:
         scores = f"scores {show_points(item.score)} in the saved file, but you last saw {show_points(last)}"
         yield f"{item.title} {scores}. Your latest work may be unsaved. {_SAVE}"
 
