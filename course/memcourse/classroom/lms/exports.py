@@ -73,7 +73,10 @@ def to_canvas(rows: Iterable[Row]) -> Export:
             "sure, add Canvas's gradebook export as a roster and export again."
         )
     if blank := [own[0].student.id for own in students if any(row.score is None for row in own)]:
-        notes.append(f"Left blank: {some(blank)}. In Canvas's preview, check that a blank replaces no grade of yours.")
+        notes.append(
+            f"At least one score is blank for {some(blank)}. In Canvas's preview, check that a blank replaces no grade "
+            "of yours."
+        )
     return Export(_encode(table, "utf-8"), tuple(notes))
 
 
