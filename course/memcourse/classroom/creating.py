@@ -11,12 +11,15 @@ from memcourse.classroom.folder import SETTINGS_FILE, ClassFolder, ClassSettings
 from memcourse.classroom.gradebook.schema import create_gradebook
 from memcourse.classroom.times import machine_zone, zone_named
 from memcourse.content.course import Course
-from memcourse.files import write_atomically
+from memcourse.files import write_atomically, write_json
 from memcourse.notebooks.exchange import EXCHANGE_VARIABLE, Exchange
 from memgrader.errors import InputError
 
 _FOLDERS = ("source", "release", "submitted", "autograded", "feedback", "course/lessons", "course/challenges")
 _CONFIG = "nbgrader_config.py"
+# nbgrader goes on with its defaults when that file raises, so what stops it running a notebook has a file of its own.
+_GUARD = "nbgrader_config.json"
+_NO_KERNEL = {"Execute": {"kernel_manager_class": "memcourse.classroom.nbgrader_plugins.NoKernel"}}
 
 
 def create_class(
@@ -64,6 +67,8 @@ def create_class(
     folder.save()
     if not (root / _CONFIG).exists():
         write_atomically(root / _CONFIG, files(__package__).joinpath(f"templates/{_CONFIG}.txt").read_bytes())
+    if not (root / _GUARD).exists():
+        write_json(root / _GUARD, _NO_KERNEL)
     return folder
 
 

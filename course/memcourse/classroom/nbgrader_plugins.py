@@ -50,7 +50,7 @@ def configure(c: Config, root: Path) -> None:
     c.ExchangeFactory.collect = Collect
     c.ExchangeFactory.release_assignment = ReleaseAssignment
     c.ExchangeFactory.release_feedback = ReleaseFeedback
-    c.Execute.kernel_manager_class = NoKernel
+    c.Execute.kernel_manager_class = f"{__name__}.NoKernel"  # as in nbgrader_config.json, or traitlets warns
 
 
 class SandboxedGrading(Exporter):

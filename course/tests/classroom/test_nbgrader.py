@@ -29,6 +29,16 @@ def test_stock_autograde_uses_our_sandbox_and_gives_our_scores(classroom, tmp_pa
     assert "unconfined" in classroom.nbgrader("validate", f"release/windows/{NAME}", status=1)
 
 
+def test_a_slip_in_the_config_file_does_not_let_nbgrader_run_a_notebook(classroom, tmp_path):
+    canary = tmp_path / "canary"
+    touching = classroom.notebook(f"open({str(canary)!r}, 'w')\n{classroom.right}")
+    classroom.collect(ada={**touching, "cells": [{**cell, "metadata": {}} for cell in touching["cells"]]})
+    with (classroom.root / "nbgrader_config.py").open("a") as config:
+        config.write("c.ClearSolutions.enforce_metadata = false\n")
+    said = classroom.nbgrader("autograde", "windows", status=1)
+    assert "NameError" in said and "unconfined" in said and not canary.exists()
+
+
 @pytest.fixture
 def formgrader(classroom, browser):
     with socket.socket() as probe:
