@@ -29,7 +29,9 @@ def take_in(folder: ClassFolder, name: str, origin_root: Path | None, *, update:
                 _copy(origin.challenge_folders[challenge], target)
         for path in _shared_files(origin, lesson):
             target = folder.course_copy / path.relative_to(origin.root)
-            if update or not target.exists():
+            if update and target.exists() and target.read_bytes() != path.read_bytes():
+                _set_aside(folder, target)
+            if not target.exists():
                 write_atomically(target, path.read_bytes())
         if not (settings := folder.course_copy / "lessons" / "course.toml").exists():
             write_atomically(settings, f"version = 1\ntitle = {toml_value(origin.settings.title)}\n")

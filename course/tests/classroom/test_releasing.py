@@ -42,11 +42,13 @@ def test_a_change_to_the_course_reaches_the_class_only_when_asked(small_course, 
     drawn = (root / "records/windows/drawn/last-turns.json").read_text()
     (course / "challenges/last-turns/prompt.md").write_text("A new prompt.")
     (root / "course/challenges/last-turns/prompt.md").write_text("My own prompt.")
+    (root / "course/lessons/glossary.md").write_text("# My own glossary")
     command("class", "release", "windows", cwd=root)
     assert "My own prompt." in (root / "release/windows/01-windows.ipynb").read_text()
     command("class", "release", "windows", "--update", cwd=root)
     assert "A new prompt." in (root / "release/windows/01-windows.ipynb").read_text()
     assert [path.read_text() for path in root.glob("course/.old/*/prompt.md")] == ["My own prompt."]
+    assert [path.read_text() for path in root.glob("course/.old/*.*.md")] == ["# My own glossary"]
     assert (root / "records/windows/drawn/last-turns.json").read_text() == drawn
 
 
