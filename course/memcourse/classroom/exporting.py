@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from memcourse.classroom.attempts import Attempts
+from memcourse.classroom.attempts import Attempt, Attempts
 from memcourse.classroom.folder import ClassFolder
 from memcourse.classroom.lms.exports import Export, Row, to_canvas, to_csv, to_moodle
+from memcourse.classroom.lms.roster import Student
 from memcourse.classroom.standing import Standing, Status
 from memcourse.classroom.standings import read_standings
 from memgrader.errors import InputError
@@ -46,8 +47,19 @@ def export_grades(folder: ClassFolder, kind: str, lessons: Sequence[str], worksh
 
 def _row(folder: ClassFolder, lesson: str, standing: Standing, kind: str) -> Row:
     student = standing.student
-    if kind != "csv":  # Moodle numbers its participants anew for each assignment
-        for attempt in (one for one in Attempts(folder, lesson, student.id).all if not one.withdrawn):
-            student = replace(student, lms_ids={**student.lms_ids, **attempt.delivery.lms_ids})
+    if kind != "csv":
+        student = replace(student, lms_ids=_lms_ids(student, Attempts(folder, lesson, student.id).all))
     penalty = 0 if standing.score is None else standing.penalty
     return Row(student, lesson, standing.score, standing.max_score, standing.status, standing.reason, penalty)
+
+
+def _lms_ids(student: Student, attempts: Sequence[Attempt]) -> dict[str, str]:
+    """Moodle numbers its participants anew for each assignment, so an attempt's id wins over the roster's."""
+    ids = dict(student.lms_ids)
+    for attempt in (one for one in attempts if not one.withdrawn):
+        ids |= attempt.delivery.lms_ids
+    # An assigned file may come from another Canvas account. But a known id may have been learnt from a withdrawn file.
+    doubted = {one.delivery.lms_ids.get("canvas_id") for one in attempts if one.withdrawn}
+    if (known := student.lms_ids.get("canvas_id")) and known not in doubted:
+        ids["canvas_id"] = known
+    return ids

@@ -119,6 +119,15 @@ def test_canvas_goes_round_from_download_to_import_file(classroom):
     assert "ada: 20 -> 2.5" in classroom.grade()
 
 
+def test_a_file_from_another_canvas_account_does_not_send_the_grade_there(classroom):
+    roster = 'Student,ID,SIS User ID,SIS Login ID,Section\n"Lovelace, Ada",4101,0012,ada,A\n'
+    classroom("roster", classroom.download({"canvas.csv": roster}) / "canvas.csv")
+    classroom("collect", "windows", zipped(classroom, {f"hoppergrace_9999_77_{NAME}": classroom.notebook()}))
+    classroom("assign", "windows", "ada", next(classroom.root.glob("unmatched/windows/*")))
+    classroom.grade()
+    assert '"Lovelace, Ada",4101,0012,ada,A,20' in classroom("export", "--format", "canvas").splitlines()
+
+
 def test_moodle_goes_round_from_download_to_worksheet_and_feedback(classroom):
     download = zipped(classroom, {f"Bob Örn_501_assignsubmission_file/{NAME}": classroom.notebook(quiz="ab")})
     assert "Moodle" in classroom("collect", "windows", download)
