@@ -23,6 +23,11 @@ def answer_cell_id(item_id: str) -> str:
     return f"answer-{item_id}"[:64]
 
 
+def is_lesson_cell_id(cell_id: str) -> bool:
+    """Whether `building` gives a cell this id, rather than an editor."""
+    return bool(re.fullmatch(r"heading|set-up|step-\d+|answer-.*|ending", cell_id))
+
+
 def notebook_name(lesson: "Lesson") -> str:
     return f"{lesson.folder.name}.ipynb"
 

@@ -4,11 +4,12 @@ import ast
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import dropwhile, islice, takewhile
 
 from memcourse.content.lesson import WrittenStep
 from memcourse.content.quiz import Choices, Quiz
 from memcourse.notebooks.document import Document, NotebookCell
-from memcourse.notebooks.format import WRITTEN_MARKER, WRITTEN_PLACEHOLDER, answer_cell_id
+from memcourse.notebooks.format import WRITTEN_MARKER, WRITTEN_PLACEHOLDER, answer_cell_id, is_lesson_cell_id
 from memgrader.answer.parsing import parse
 from memgrader.errors import InputError
 from memgrader.results import CaseResult, ItemResult, Verdict
@@ -53,7 +54,8 @@ def _typed_in(cell: NotebookCell, quiz: Quiz) -> Choices | None:
     tree = parse(cell.source).tree if "show_quiz" in cell.source else None
     for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)) if tree else ():
         if getattr(call.func, "id", getattr(call.func, "attr", "")) == "show_quiz":
-            given = [*call.args, *(keyword.value for keyword in call.keywords)]
+            keywords = sorted(call.keywords, key=lambda keyword: keyword.arg == "answers")
+            given = [*call.args, *(keyword.value for keyword in keywords)]
             with suppress(ValueError, TypeError, RecursionError):
                 lesson, answers = (ast.literal_eval(node) for node in given)
                 if f"{lesson}-quiz" == quiz.id:
@@ -71,7 +73,14 @@ def find_written(document: Document, step: WrittenStep) -> str:
                 text = re.sub(r"(?m)^# ?", "", text)
             if text := WRITTEN_MARKER.sub("", text).replace(WRITTEN_PLACEHOLDER, "").strip():
                 return text
-    return ""
+    return _added_below(document, step)
+
+
+def _added_below(document: Document, step: WrittenStep) -> str:
+    """Prose in new cells under the placeholder. They are told from the lesson's by id, where the editor kept ids."""
+    below = dropwhile(lambda cell: cell.id != answer_cell_id(step.id), document.cells)
+    added = takewhile(lambda cell: cell.id and not is_lesson_cell_id(cell.id), islice(below, 1, None))
+    return "\n\n".join(cell.source.strip() for cell in added if not cell.is_code).strip()
 
 
 def written_result(step: WrittenStep, text: str) -> ItemResult:

@@ -8,7 +8,7 @@ import pytest
 from nbconvert import PythonExporter
 from nbgrader.nbgraderformat import MetadataValidator
 
-from memcourse.notebooks.building import code_cell, lesson_notebook
+from memcourse.notebooks.building import code_cell, lesson_notebook, markdown_cell
 from memcourse.notebooks.format import QUIZ_MIME
 
 MARKER = "# challenge: summarize-memory\n"
@@ -118,6 +118,19 @@ def test_a_quiz_is_scored_from_its_choices_never_from_a_stored_score(notebook, g
     cell = notebook["cells"][place(notebook, "summary-memory-quiz")]
     cell.update(source='show_quiz("summary-memory")', outputs=[{"data": {QUIZ_MIME: record, "text/plain": "10 of 10"}}])
     assert graded(notebook).items[-1].score == 2
+
+
+def test_typed_answers_are_read_with_their_keywords_in_any_order(notebook, graded):
+    cell = notebook["cells"][place(notebook, "summary-memory-quiz")]
+    cell["source"] = f'show_quiz({cell["source"].partition(", ")[2][:-1]}, lesson_id="summary-memory")'
+    assert graded(notebook).items[-1].score == 10
+
+
+@pytest.mark.parametrize(("added_id", "attempted"), [("1f2e3d4c", True), ("step-9", False), ("", False)])
+def test_prose_in_a_new_cell_under_the_placeholder_is_the_written_answer(grading, graded, added_id, attempted):
+    notebook = lesson_notebook(grading.course, grading.course.lesson("debugging-memory"))
+    notebook["cells"].insert(place(notebook, "debugging-plan") + 1, markdown_cell(added_id, "I would read the prompt."))
+    assert [item.attempted for item in graded(notebook).items if item.kind == "written"] == [attempted]
 
 
 def test_generated_notebooks_are_valid_for_nbformat_and_nbgrader(grading):
