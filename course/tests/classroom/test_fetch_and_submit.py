@@ -55,6 +55,14 @@ def test_a_zip_is_all_that_a_student_needs(classroom, home, student, command):
     assert (moved / "to-upload" / NAME).read_bytes() == (moved / NAME).read_bytes()
 
 
+def test_without_isolation_a_file_from_outside_the_workspace_is_not_run(classroom, home, student, monkeypatch):
+    student("fetch", classroom.root / "release/windows.zip")
+    elsewhere = classroom.download({NAME: classroom.notebook()}) / NAME
+    monkeypatch.setenv("MEMCOURSE_SANDBOX", "portable")
+    assert "cannot isolate" in student("submit", elsewhere, status=1)
+    assert "Upload this file" in student("submit", "windows")
+
+
 def test_a_released_notebook_runs_and_is_checked_on_its_visible_cases(classroom, home, student):
     import nbclient
     import nbformat
@@ -97,6 +105,15 @@ def test_submit_warns_when_the_file_is_behind_what_the_student_saw(classroom, ho
     assert "unsaved changes" in student("submit", "windows")
     ProgressStore(home / ".memcourse").record_choices("windows-quiz", {"one": "a"}, checked=True)
     assert "quiz choices are not in the saved file" in student("submit", "windows")
+
+
+def test_a_score_seen_with_the_hidden_cases_is_not_taken_for_unsaved_work(classroom, home, student):
+    student("fetch", classroom.root / "release/windows.zip")
+    saw(home, 15)
+    (home / NAME).write_text(json.dumps(classroom.notebook(classroom.minus_zero)))
+    said = student("submit", "windows")
+    assert "Warning" not in said
+    assert "leaves out hidden cases worth 10," in said
 
 
 def test_what_cannot_be_handed_in_is_refused(classroom, home, student):
