@@ -1,7 +1,6 @@
 """Divides the check into tasks, and runs them on all cores."""
 
 import multiprocessing
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -15,6 +14,7 @@ from memcourse.authoring.mutation import check_mutants
 from memcourse.authoring.structure import Scope, challenges_named, check_structure
 from memcourse.authoring.worker import Task
 from memcourse.content.course import Course, lesson_id
+from memcourse.machine import cores
 from memgrader.errors import GraderError, InputError
 from memgrader.loading import suggest
 
@@ -52,8 +52,7 @@ def mutation_tasks(scope: Scope) -> list[Task]:
 
 def run_tasks(course: Course, tasks: Sequence[Task], jobs: int | None = None) -> Iterator[Checked]:
     """In the order in which they finish."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(jobs or cores, len(tasks))
+    workers = min(jobs or cores(), len(tasks))
     if workers <= 1:
         yield from (task(course) for task in tasks)
         return

@@ -256,10 +256,11 @@ def _grade(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from memcourse.classroom.grading.executors import Executor, Processes, cores
+    from memcourse.classroom.grading.executors import Executor, Processes
     from memcourse.classroom.grading.run import grade_lesson
     from memcourse.classroom.standing import Status
     from memcourse.classroom.summaries import graded_lines
+    from memcourse.machine import cores
 
     executor: Executor = Processes(jobs or cores(), allow_unisolated)
     if scheduler is not None:

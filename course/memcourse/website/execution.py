@@ -16,6 +16,7 @@ from memcourse.content.course import Course
 from memcourse.content.lesson import ChallengeStep, Lesson
 from memcourse.content.steps import Code, Step
 from memcourse.files import write_json
+from memcourse.machine import cores
 from memcourse.notebooks.building import Json, code_cell, lesson_notebook, notebook
 from memcourse.website.cache import cache_folder
 from memgrader.errors import InputError
@@ -68,7 +69,7 @@ def outputs_of(course: Course, scripts: Sequence[Script], tell: Callable[[str], 
 
     if missing:
         tell(f"Running {len(missing)} of {len(scripts)} pages' code; the rest is cached.")
-    pool = ThreadPoolExecutor(_cores())
+    pool = ThreadPoolExecutor(cores())
     try:
         for number, done in enumerate(as_completed([pool.submit(run, path) for path in missing]), 1):
             origin = done.result().origin
@@ -78,21 +79,12 @@ def outputs_of(course: Course, scripts: Sequence[Script], tell: Callable[[str], 
     return found
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _execute(course: Course, script: Script) -> Outputs:
-    from nbclient.exceptions import CellTimeoutError, DeadKernelError
-
     from memcourse.notebooks.executing import execute
 
     set_up = next(cell for cell in lesson_notebook(course, script.lesson)["cells"] if cell["cell_type"] == "code")
     cells = [set_up, *(code_cell(f"cell-{number}", source) for number, source in enumerate(script.cells))]
-    try:
-        ran = execute(course, notebook(cells, {"lesson": script.lesson.id}))
-    except (CellTimeoutError, DeadKernelError) as error:
-        raise InputError(f"{script.origin}: its code did not finish. Correct the cell.\n{error}") from None
+    ran = execute(course, notebook(cells, {"lesson": script.lesson.id}))
     shown = [cell for at, cell in enumerate(ran.cells[1:]) if at not in script.unshown]
     for cell in (ran.cells[0], *shown):
         for output in cell.outputs:

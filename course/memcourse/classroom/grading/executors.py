@@ -110,10 +110,6 @@ class Processes:
                 worker.stop()
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 _READY = "ready"
 _STOP_S = 5.0
 
