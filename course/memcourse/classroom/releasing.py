@@ -1,9 +1,7 @@
 """Releases a lesson. The package is put together from what may go out; nothing is copied and then pruned."""
 
-import base64
 import io
 import json
-import mimetypes
 import re
 import zipfile
 from collections.abc import Mapping
@@ -24,7 +22,7 @@ from memcourse.classroom.terms import Terms, read_terms, write_terms
 from memcourse.classroom.times import parse_when, show_time
 from memcourse.content.course import Course
 from memcourse.content.lesson import Lesson
-from memcourse.content.links import rewrite_links
+from memcourse.content.links import embedded_picture, rewrite_links
 from memcourse.files import write_atomically
 from memcourse.notebooks.building import lesson_notebook
 from memcourse.notebooks.format import notebook_name
@@ -154,10 +152,4 @@ def _public_text(path: Path) -> str:
 
 
 def _with_pictures(markdown: str, base: Path) -> str:
-    def take(target: str) -> str:
-        kind = mimetypes.guess_type(target)[0] or ""
-        if kind.startswith("image/") and (base / target).is_file():
-            return f"data:{kind};base64,{base64.b64encode((base / target).read_bytes()).decode()}"
-        return target
-
-    return rewrite_links(markdown, take)
+    return rewrite_links(markdown, lambda target: embedded_picture(base / target) or target)

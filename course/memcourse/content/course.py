@@ -70,7 +70,7 @@ class Course:
     @cached_property
     def pages(self) -> tuple[Page, ...]:
         """Every `lessons/*.md`. The one named `welcome` opens the workspace."""
-        return tuple(_page(path) for path in sorted((self.root / "lessons").glob("*.md")))
+        return tuple(read_page(path) for path in sorted((self.root / "lessons").glob("*.md")))
 
     def lesson(self, name: str) -> "Lesson":
         """By id; a folder's name, a notebook's name or a lesson's number does too."""
@@ -117,7 +117,7 @@ def _in_order(folder: Path) -> tuple[float, str]:
     return (int(number[0]) if number else float("inf")), folder.name
 
 
-def _page(path: Path) -> Page:
+def read_page(path: Path) -> Page:
     text = read_text(path)
     heading = re.search(r"^# (.+)", text, re.MULTILINE)
     return Page(path.stem, path, heading[1] if heading else path.stem, text)

@@ -1,7 +1,10 @@
 """The links and pictures in a course's Markdown, which each output rewrites in its own way."""
 
+import base64
+import mimetypes
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 _CODE_OR_LINK = re.compile(
     r"^(?P<fence>`{3,}|~{3,})(?s:.*?)^(?P=fence)[`~]* *$|`[^`\n]+`"
@@ -23,3 +26,11 @@ def rewrite_links(markdown: str, rewrite: Callable[[str], str | None]) -> str:
         return f"{match['label']}({target})" if target else match["label"].removeprefix("!")[1:-1]
 
     return _CODE_OR_LINK.sub(replace, markdown)
+
+
+def embedded_picture(path: Path) -> str | None:
+    """The file as a `data:` address, if it is a picture."""
+    kind = mimetypes.guess_type(path)[0] or ""
+    if kind.startswith("image/") and path.is_file():
+        return f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
+    return None

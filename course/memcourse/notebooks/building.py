@@ -1,14 +1,12 @@
 """Makes notebooks from a course. They are plain JSON: importing nbformat would cost seconds."""
 
-import base64
-import mimetypes
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from memcourse.content.course import Course, Page, lesson_id
 from memcourse.content.lesson import ChallengeStep, Lesson, WrittenStep
-from memcourse.content.links import rewrite_links
+from memcourse.content.links import embedded_picture, rewrite_links
 from memcourse.content.quiz import Quiz
 from memcourse.content.steps import Claim, Code, Prose, Step, steps_of
 from memcourse.notebooks.format import (
@@ -128,9 +126,6 @@ def _linked(course: Course, markdown: str, base: Path) -> str:
             return f"{folder.name}.ipynb" if folder else None
         if path.suffix == ".md":
             return next((page_name(page) for page in course.pages if page.id == path.stem), None)
-        kind = mimetypes.guess_type(path)[0] or ""
-        if kind.startswith("image/") and path.is_file():
-            return f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
-        return None
+        return embedded_picture(path)
 
     return rewrite_links(markdown, rewrite)

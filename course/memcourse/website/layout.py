@@ -1,14 +1,12 @@
 """Which pages a course's site has, and the address of each. An address is relative to the site's root."""
 
-import re
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from memcourse.content.course import Course, Page
+from memcourse.content.course import Course, Page, read_page
 from memcourse.content.lesson import ChallengeStep, Lesson, WrittenStep
 from memcourse.notebooks.format import notebook_name
-from memgrader.loading import read_text
 
 HOME, SYLLABUS, LAB = "", "syllabus/", "lab/"
 
@@ -78,7 +76,7 @@ def layout_of(course: Course) -> Layout:
     # The welcome page is about JupyterLab's workspace. Here the syllabus does its job.
     reference = {f"reference/{page.id}/": page for page in course.pages if page.id != "welcome"}
     manual = sorted((course.root / "docs").glob("*.md"), key=lambda path: (_place_in_manual(path.stem), path))
-    return Layout(tuple(lessons), reference, {f"manual/{path.stem}/": _page(path) for path in manual})
+    return Layout(tuple(lessons), reference, {f"manual/{path.stem}/": read_page(path) for path in manual})
 
 
 def way_up(address: str) -> str:
@@ -99,9 +97,3 @@ def _tasks(course: Course, lesson: Lesson) -> tuple[Task, ...]:
 
 def _place_in_manual(name: str) -> int:
     return _MANUAL_ORDER.index(name) if name in _MANUAL_ORDER else len(_MANUAL_ORDER)
-
-
-def _page(path: Path) -> Page:
-    text = read_text(path)
-    heading = re.search(r"^# (.+)", text, re.MULTILINE)
-    return Page(path.stem, path, heading[1] if heading else path.stem, text)
