@@ -1,8 +1,8 @@
 """All that a document answers, as values ready to grade."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from memcourse.content.course import Course
@@ -22,8 +22,6 @@ class Answers:
     items: tuple[tuple[Challenge, Answer] | ItemResult, ...]
     """In the lesson's order: code still to be run, or a result that needed no running."""
     notes: tuple[str, ...] = ()
-    choices: Mapping[str, str] = field(default_factory=dict)
-    written: Mapping[str, str] = field(default_factory=dict)
 
 
 def challenge_answers(document: Document, challenges: Sequence[Challenge]) -> Answers:
@@ -42,11 +40,9 @@ def lesson_answers(document: Document, course: Course, lesson: "Lesson") -> Answ
     choices, notes = find_choices(document, lesson.quiz) if lesson.quiz else ({}, ())
     if lesson.quiz:
         items[lesson.quiz.id] = lesson.quiz.score(choices)
-    written = {}
     for step in (item for item in lesson.items if isinstance(item, WrittenStep)):
-        written[step.id] = find_written(document, step)
-        items[step.id] = written_result(step, written[step.id])
-    return Answers(tuple(items[item.id] for item in lesson.items), code.notes + notes, choices, written)
+        items[step.id] = written_result(step, find_written(document, step))
+    return Answers(tuple(items[item.id] for item in lesson.items), code.notes + notes)
 
 
 def lesson_of(document: Document, course: Course) -> str | None:

@@ -39,7 +39,7 @@ class Pages:
     """`files` gives everything that the pages made so far need, themselves included, by address."""
 
     def __init__(self, course: Course, layout: Layout, offer: Offer) -> None:
-        self._course, self._layout, self._offer = course, layout, offer
+        self._course, self._offer = course, offer
         self._linker, self._outputs = Linker(course, layout), OutputFiles(layout)
         self._written: dict[str, bytes] = {}
         self._templates = Environment(
@@ -113,8 +113,8 @@ class Pages:
         self._written[f"{address}index.md"] = f"---\n{header}\n---\n\n{body}".encode(errors="replace")
 
 
-def _count(number: float, one: str, many: str = "") -> str:
-    return f"{show_points(number)} {one if number == 1 else many or one + 's'}"
+def _count(number: float, noun: str) -> str:
+    return f"{show_points(number)} {noun}{'' if number == 1 else 's'}"
 
 
 def _time(minutes: int) -> str:
