@@ -1,9 +1,20 @@
+from langchain_core.messages import AIMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+
 from memcourse import MemoryModel
+
+
+class Listener(MemoryModel):
+    """Keeps each prompt without reading it: the cases count messages, whatever they say."""
+
+    def _generate(self, messages, stop=None, run_manager=None, **kwargs):
+        self.prompts.append(list(messages))
+        return ChatResult(generations=[ChatGeneration(message=AIMessage("Noted."))])
 
 
 def drive(entry, limit, keep, threads):
     """Play one turn for each name in `threads`. A name that begins with "new:" first makes another agent."""
-    model, summarizer = MemoryModel(), MemoryModel()
+    model, summarizer = Listener(), Listener()
     agent = entry(model, summarizer, limit, keep)
     summarised = []
     for turn, thread in enumerate(threads, 1):
@@ -11,7 +22,9 @@ def drive(entry, limit, keep, threads):
             agent = entry(model, summarizer, limit, keep)
         before = len(summarizer.prompts)
         message = {"role": "user", "content": f"Table {turn} seats six guests."}
-        agent.invoke({"messages": [message]}, {"configurable": {"thread_id": thread.removeprefix("new:")}})
+        # One checkpoint a turn is cheaper than one a step. Not `durability=`, which a wrapped agent might refuse.
+        settings = {"thread_id": thread.removeprefix("new:"), "__pregel_durability": "exit"}
+        agent.invoke({"messages": [message]}, {"configurable": settings})
         if len(summarizer.prompts) > before:
             summarised.append(turn)
-    return {"messages sent to model": [len(p.messages) for p in model.prompts], "turns with a summary": summarised}
+    return {"messages sent to model": [len(prompt) for prompt in model.prompts], "turns with a summary": summarised}

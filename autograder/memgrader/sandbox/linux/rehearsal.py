@@ -41,13 +41,16 @@ def _chat() -> None:
 def _graph() -> None:
     graphs = import_module("langgraph.graph")
     saver = import_module("langgraph.checkpoint.memory").InMemorySaver
-    for _ in range(2):
+    for _ in range(_TIMES):
         if "langchain.agents" in sys.modules:
-            graph = sys.modules["langchain.agents"].create_agent(_model(), checkpointer=saver())
+            summarize = import_module("langchain.agents.middleware").SummarizationMiddleware
+            middleware = [summarize(_model(), trigger=("messages", 3), keep=("messages", 1))]
+            graph = sys.modules["langchain.agents"].create_agent(_model(), middleware=middleware, checkpointer=saver())
         else:
             builder = graphs.StateGraph(graphs.MessagesState).add_node("echo", lambda state: state)
             graph = builder.set_entry_point("echo").compile(checkpointer=saver())
-        graph.invoke({"messages": [("user", "Hello.")]}, {"configurable": {"thread_id": "1"}})
+        for text in ("The 2 hives stand behind the shed.", "Where are they?"):
+            graph.invoke({"messages": [{"role": "user", "content": text}]}, {"configurable": {"thread_id": "1"}})
 
 
 def _tokenize() -> None:
