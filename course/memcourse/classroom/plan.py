@@ -23,6 +23,7 @@ Item = Challenge | Quiz | WrittenStep
 
 _HEADING_OR_FENCE = re.compile(r"^(?:#+ .*|```|~~~)$", re.MULTILINE)
 _NEIGHBOUR = re.compile(r"\[(?:← [^\[\]]+|[^\[\]]+ →)\]\([\w.-]+\.ipynb\)|·")
+_PICTURE_DATA = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]+")
 _NOTEBOOK_LINK = re.compile(r"\[([^\[\]]+)\]\([\w.-]+\.ipynb\)")
 
 
@@ -71,6 +72,7 @@ def load_plan(folder: ClassFolder, lesson_id: str, notebook: str | None = None) 
 
 def wording(source: str) -> str:
     """A cell without white space or links to other lessons, which depend on what else a student's workspace holds."""
+    source = _PICTURE_DATA.sub("", source)  # reading a submission drops it too
     return "".join(_NOTEBOOK_LINK.sub(r"\1", _NEIGHBOUR.sub("", source)).split())
 
 

@@ -141,7 +141,11 @@ def test_formgrader_gets_a_small_valid_notebook_whatever_came_in(graded):
         assert graded_cells == ["last-turns", "windows-quiz", "why"]
 
 
-def test_links_to_a_workspaces_other_lessons_are_not_shown_as_the_students_changes(classroom):
+def test_pictures_and_links_to_other_lessons_are_not_shown_as_the_students_changes(classroom):
+    lesson = classroom.root / "course/lessons/01-windows/lesson.md"
+    lesson.with_name("frame.svg").write_text(f"<svg xmlns='http://www.w3.org/2000/svg'>{'<g/>' * 1000}</svg>")
+    lesson.write_text(lesson.read_text() + "\n![A window frame](frame.svg)\n")
+    classroom("release", "windows")
     notebook = classroom.notebook()
     heading = notebook["cells"][0]
     link = "[All lessons](00-welcome.ipynb)"
@@ -154,6 +158,7 @@ def test_links_to_a_workspaces_other_lessons_are_not_shown_as_the_students_chang
     review = (classroom.root / "autograded/linked/windows" / NAME).read_text(encoding="utf-8")
     assert "my_own" in review
     assert "Shift+Enter" not in review
+    assert "window frame" not in review
 
 
 def test_no_page_shows_anything_of_a_hidden_case(graded):
