@@ -7,6 +7,7 @@ from memgrader.channel import MAX_LINE_BYTES
 from memgrader.compare import Difference
 from memgrader.job import Ending, Outcome
 from memgrader.plain import show_path
+from memgrader.results import counted
 
 _WIDTH = 110
 _PRINTED_LINES = 8
@@ -55,7 +56,7 @@ def wrong_value(challenge: Challenge, case: Case, got: Any, difference: Differen
         return "{} {}; expected {}.".format(start, *_side_by_side(got, expected))
     place, key = _place("result", difference), difference.path[0]
     if isinstance(got, list) and len(got) != len(expected):
-        return f"{start} {count(len(got), challenge.item_noun)}; expected {len(expected)}.\n{place}"
+        return f"{start} {counted(len(got), challenge.item_noun)}; expected {len(expected)}.\n{place}"
     if isinstance(got, dict) and key in got and key in expected:
         start, got, expected = f"{start} {show(key)} as", got[key], expected[key]
         if len(difference.path) == 1:
@@ -118,14 +119,6 @@ def printed(text: str) -> str:
     shown = [f"  {line[:_WIDTH]}{'…' * (len(line) > _WIDTH)}" for line in lines[:_PRINTED_LINES]]
     shown += ["  …"] * (len(lines) > _PRINTED_LINES)
     return "\n".join(["It printed:", *shown])
-
-
-def count(number: int, noun: str) -> str:
-    if number == 1:
-        return f"1 {noun}"
-    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
-        return f"{number} {noun[:-1]}ies"
-    return f"{number} {noun}{'es' if noun.endswith(('s', 'x', 'ch', 'sh')) else 's'}"
 
 
 def _place(root: str, difference: Difference) -> str:

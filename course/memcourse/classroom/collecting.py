@@ -100,7 +100,13 @@ class _Collector:
         moved = delivery.time_source == "file system" and any(
             a.delivery.origin == delivery.origin for a in attempts.all
         )
-        is_new = not moved and attempts.add(files, delivery)[1]
+        attempt, is_new = (None, False) if moved else attempts.add(files, delivery)
+        if attempt and not is_new and not delivery.time and attempt != attempts.counted and not attempt.withdrawn:
+            # With no time, going back to earlier work looks just like an old download.
+            self._found.notes.append(
+                f"{student} has the same files here as in attempt {attempt.number}, which does not count. If they "
+                f"handed it in again: `memcourse class assign {self._lesson} {student} --attempt {attempt.number}`."
+            )
         self._strays.forget(files, delivery)
         self._found.new += is_new
         self._found.known += not is_new

@@ -12,12 +12,13 @@ from markupsafe import Markup
 from memcourse.classroom.plan import Plan
 from memcourse.classroom.record import Work
 from memcourse.classroom.standing import Standing
-from memcourse.classroom.times import counted, show_time
+from memcourse.classroom.times import show_time
 from memcourse.files import write_atomically
 from memcourse.notebooks.document import NotebookCell
 from memcourse.notebooks.exchange import TIMESTAMP_FILE, timestamp_text
 from memcourse.notebooks.format import answer_cell_id
 from memcourse.notebooks.rendering import environment
+from memgrader.results import counted
 
 
 @cache

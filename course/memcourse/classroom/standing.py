@@ -7,8 +7,7 @@ from enum import StrEnum
 from memcourse.classroom.lms.roster import Student
 from memcourse.classroom.record import Record, Work
 from memcourse.classroom.terms import Lateness
-from memcourse.classroom.times import counted
-from memgrader.results import Verdict, round_points, show_points
+from memgrader.results import Verdict, counted, round_points, show_points
 
 
 class Status(StrEnum):

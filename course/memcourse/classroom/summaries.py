@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from memcourse.classroom.folder import ClassFolder
 from memcourse.classroom.standing import Standing, Status
-from memcourse.classroom.times import counted, show_time
-from memgrader.results import show_points
+from memcourse.classroom.times import show_time
+from memgrader.results import counted, show_points
 
 if TYPE_CHECKING:
     from memcourse.classroom.attempts import Attempts

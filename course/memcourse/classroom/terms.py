@@ -9,8 +9,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 
 from memcourse.classroom.folder import ClassFolder, read_record, write_record
-from memcourse.classroom.times import counted
-from memgrader.results import round_points
+from memgrader.results import counted, round_points
 
 
 @dataclass(frozen=True)

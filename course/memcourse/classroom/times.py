@@ -65,7 +65,3 @@ def parse_span(text: str) -> timedelta | None:
 
 def show_time(time: datetime, zone: ZoneInfo) -> str:
     return f"{time.astimezone(zone):%a %Y-%m-%d %H:%M} {zone.key}"
-
-
-def counted(number: float, noun: str) -> str:
-    return f"{number:g} {noun}{'' if number == 1 else 's'}"

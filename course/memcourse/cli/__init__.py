@@ -1,6 +1,7 @@
 """The `memcourse` command. Each command parses, calls and prints, and imports what it needs only when it runs."""
 
 import io
+import os
 import sys
 
 
@@ -15,6 +16,12 @@ def main() -> None:
     from memgrader.errors import GraderError, InputError
 
     try:
-        app(prog_name="memcourse")
+        try:
+            app(prog_name="memcourse")
+        finally:
+            sys.stdout.flush()  # here, where a reader that has gone, such as `head`, can be dealt with
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
     except (InputError, GraderError) as error:
         sys.exit(f"memcourse: {error}")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memcourse.cli.options import command_group, course_root
+from memgrader.results import counted
 
 if TYPE_CHECKING:
     from memcourse.authoring.findings import Checked
@@ -42,9 +43,10 @@ def check(
     scope = scope_of(course, ids or ())
     tasks = mutation_tasks(scope) if mutate else tasks_for(course, scope, notebooks=not no_notebooks)
     complaints = _print_results(run_tasks(course, tasks, jobs), len(tasks), show)
-    counts = [_counted(len(scope.lessons), "lesson")] * (not mutate) + [_counted(len(scope.challenges), "challenge")]
+    counts = [counted(len(scope.lessons), "lesson")] * (not mutate) + [counted(len(scope.challenges), "challenge")]
     unrun = " The notebooks were not run." if no_notebooks and not mutate else ""
-    print(f"\n{' and '.join(counts)} in {course.root}: {_counted(complaints or 'no', 'complaint')}.{unrun}")
+    found = counted(complaints, "complaint") if complaints else "no complaints"
+    print(f"\n{' and '.join(counts)} in {course.root}: {found}.{unrun}")
     if complaints:
         raise typer.Exit(1)
 
@@ -132,7 +134,3 @@ def _print_results(results: Iterable["Checked"], total: int, show: bool) -> int:
                 print(indent(text if finding.is_complaint else f"Note: {text}", "  "), flush=True)
             seen.update(finding.text for finding in checked.complaints)
     return len(seen)
-
-
-def _counted(count: int | str, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

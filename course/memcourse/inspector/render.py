@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 
 from memcourse.inspector.graph import draw
 from memcourse.inspector.record import Turn, as_text
+from memgrader.results import counted
 
 DETAIL_BUDGET = 80_000
 """Characters of HTML for the turns' details. A buffer's details grow with the square of the number of turns."""
@@ -46,7 +47,7 @@ def _templates() -> Environment:
     templates = Environment(
         loader=PackageLoader("memcourse.inspector"), autoescape=True, undefined=StrictUndefined, finalize=_as_markup
     )
-    templates.filters |= {"role": lambda role: _ROLES.get(role, role), "rows": _rows, "count": _count}
+    templates.filters |= {"role": lambda role: _ROLES.get(role, role), "rows": _rows, "count": counted}
     templates.globals |= {"draw": draw, "MAX_TRIPLES_DRAWN": MAX_TRIPLES_DRAWN}
     return templates
 
@@ -57,10 +58,6 @@ def _as_markup(value: Any) -> Any:
     # Half of a surrogate pair cannot be saved in a notebook.
     text = value.encode(errors="replace").decode()
     return Markup(str(escape(text)).replace("\n", "&#10;").replace("\r", "&#13;"))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _rows(value: Any) -> list[tuple[str, str]]:

@@ -9,6 +9,6 @@ FLAG = "--allow-unisolated"
 def require_isolation(sandbox: Sandbox, what: object) -> None:
     if not sandbox.isolated:
         raise InputError(
-            f"{what}: not graded. It is not in your own workspace, and this machine cannot isolate code, so it could "
+            f"{what}: not graded. It is not from your own workspace, and this machine cannot isolate code, so it could "
             f"read or change your files. {HOW_TO_ISOLATE} If you trust the code, pass {FLAG}."
         )

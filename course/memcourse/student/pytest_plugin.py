@@ -11,6 +11,7 @@ import pytest
 
 from memcourse.notebooks.format import CHALLENGE_MARKER
 from memcourse.notebooks.grading import Grading
+from memcourse.notebooks.isolation import FLAG, require_isolation
 from memcourse.notebooks.reading import UnreadableError, read_document
 from memcourse.student.progress import ProgressStore
 from memcourse.student.workspace import Workspace
@@ -22,13 +23,20 @@ from memgrader.sandbox import open_sandbox
 _GRADING = pytest.StashKey[Grading]()
 
 
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption(FLAG, action="store_true", help="run someone else's answers even where they cannot be isolated")
+
+
 def pytest_configure(config: pytest.Config) -> None:
+    workspace = Workspace(config.rootpath.resolve())
     try:
-        course = Workspace(config.rootpath).course()
+        course = workspace.course()
+        sandbox = open_sandbox(course.private_folders)
+        config.add_cleanup(sandbox.close)
+        if not workspace.is_own and not config.getoption(FLAG):
+            require_isolation(sandbox, workspace.root)
     except InputError as error:
         raise pytest.UsageError(str(error)) from None
-    sandbox = open_sandbox(course.private_folders)
-    config.add_cleanup(sandbox.close)
     config.stash[_GRADING] = Grading(course, sandbox)
 
 

@@ -19,7 +19,7 @@ from memcourse.website.links import Linker
 from memcourse.website.outputs import OutputFiles
 from memcourse.website.prose import PageText, block_html, highlighted, inline_html
 from memgrader.challenge import Challenge
-from memgrader.results import show_points
+from memgrader.results import counted, show_points
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Pages:
             lstrip_blocks=True,
         )
         self._templates.filters.update(
-            points=show_points, markdown=block_html, inline=inline_html, code=highlighted, count=_count, time=_time
+            points=show_points, markdown=block_html, inline=inline_html, code=highlighted, count=counted, time=_time
         )
         site = course.settings.site or SiteSettings()
         self._templates.globals.update(settings=course.settings, site=site, layout=layout, offer=offer)
@@ -113,9 +113,5 @@ class Pages:
         self._written[f"{address}index.md"] = f"---\n{header}\n---\n\n{body}".encode(errors="replace")
 
 
-def _count(number: float, noun: str) -> str:
-    return f"{show_points(number)} {noun}{'' if number == 1 else 's'}"
-
-
 def _time(minutes: int) -> str:
-    return _count(minutes, "minute") if minutes < 120 else _count(round(minutes / 30) / 2, "hour")
+    return counted(minutes, "minute") if minutes < 120 else counted(round(minutes / 30) / 2, "hour")

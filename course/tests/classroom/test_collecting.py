@@ -35,7 +35,9 @@ def test_collecting_an_old_download_again_changes_nothing(classroom):
     old = classroom.download({f"ada/{NAME}": classroom.notebook(classroom.minus_zero)})
     classroom("collect", "windows", old)
     classroom.collect(ada=classroom.notebook())
-    assert "0 new attempts" in classroom("collect", "windows", old)
+    said = classroom("collect", "windows", old)
+    assert "0 new attempts" in said
+    assert "`memcourse class assign windows ada --attempt 1`" in said
     assert json.loads((classroom.root / "submitted/ada/windows" / NAME).read_text()) == classroom.notebook()
 
 

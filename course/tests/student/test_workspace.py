@@ -81,6 +81,13 @@ def test_pytest_shows_one_test_a_case_with_the_same_messages(memcourse, workspac
     assert "20 / 70" in memcourse("progress", cwd=workspace).stdout
 
 
+def test_without_isolation_pytest_refuses_someone_elses_workspace(workspace, tmp_path, monkeypatch):
+    monkeypatch.setenv("MEMCOURSE_SANDBOX", "portable")
+    theirs = shutil.copytree(workspace, tmp_path / "someone else")
+    assert "skipped" not in run_pytest(theirs, LESSON)
+    assert "skipped" in run_pytest(theirs, LESSON, "--allow-unisolated")
+
+
 def test_other_projects_never_load_the_plugin(tmp_path):
     (tmp_path / "test_it.py").write_text("import sys\ndef test_it():\n    assert 'memcourse' not in sys.modules")
     assert "1 passed" in run_pytest(tmp_path)

@@ -18,10 +18,10 @@ from typing import Protocol
 from memcourse.classroom.grading.engine import Grade, grade_answers
 from memcourse.classroom.grading.worker import Done, Task, failed, process
 from memcourse.classroom.plan import Plan
-from memcourse.notebooks.isolation import FLAG
+from memcourse.notebooks.isolation import require_isolation
 from memgrader.errors import GraderError, InputError
 from memgrader.imports import job_for
-from memgrader.sandbox import HOW_TO_ISOLATE, Sandbox, open_sandbox
+from memgrader.sandbox import Sandbox, open_sandbox
 
 
 class Executor(Protocol):
@@ -196,11 +196,8 @@ def _sandbox(plan: Plan, allow_unisolated: bool) -> Sandbox:
     try:
         for prepared in plan.challenges.values():
             sandbox.warm(job_for(prepared.challenge).libraries)
-        if not allow_unisolated and not sandbox.isolated:
-            raise InputError(
-                f"{plan.lesson}: not graded. This machine cannot isolate code, so a submission could read or change "
-                f"your files and the gradebook. {HOW_TO_ISOLATE} If you trust the code, pass {FLAG}."
-            )
+        if not allow_unisolated:
+            require_isolation(sandbox, plan.lesson)
     except BaseException:
         sandbox.close()
         raise
