@@ -5,6 +5,7 @@ The grader checks each path against the plan. The child's half is only a conveni
 
 import _io
 import _thread
+import array  # noqa: F401 - socket.recv_fds may import it on first use, which would need the broker itself
 import builtins
 import errno
 import io
