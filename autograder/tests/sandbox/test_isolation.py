@@ -74,6 +74,8 @@ def works_unconfined():
 
 @pytest.mark.parametrize("name", ATTEMPTS)
 def test_misbehaviour_is_refused_with_an_exception(name, confined, unconfined, canaries, job, works_unconfined):
+    if lacking := [call for call in ("pidfd_open", "memfd_create") if call in ATTEMPTS[name] and not hasattr(os, call)]:
+        pytest.skip(f"this Python was built without os.{lacking[0]}")
     attempt = job("import socket\n" + ATTEMPTS[name], canaries)
     before = os.stat(canaries["file"])
     [outcome] = confined.run(attempt)
