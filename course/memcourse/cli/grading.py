@@ -62,7 +62,10 @@ def doctor(context: typer.Context) -> None:
     report = self_test(Course(course_root(context)).private_folders)
     print(f"Sandbox: {report.backend}")
     for check in report.checks:
-        print(f"  {'✓' if check.held else '✗'} {check.name}" + (f": {check.detail}" if check.detail and not check.held else ""))
+        print(
+            f"  {'✓' if check.held else '✗'} {check.name}"
+            + (f": {check.detail}" if check.detail and not check.held else "")
+        )
     if report.isolated:
         print("Isolated: this machine can safely grade other people's work.")
     else:
