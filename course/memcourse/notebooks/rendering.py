@@ -25,12 +25,13 @@ def environment(package: str = "memcourse.notebooks") -> Environment:
         auto_reload=False,
     )
     markdown = MarkdownIt("commonmark", {"html": False})
+    lexer, formatter = PythonLexer(), HtmlFormatter()
     found.filters.update(
         points=show_points,
         mark=lambda verdict: MARKS.get(verdict, FAILED_MARK),
         in_words=VERDICT_WORDS.__getitem__,
         markdown=lambda text: Markup(markdown.renderInline(text.strip())),
-        python=lambda code: Markup(highlight(code, PythonLexer(), HtmlFormatter())),
+        python=lambda code: Markup(highlight(code, lexer, formatter)),
     )
     return found
 
