@@ -5,11 +5,10 @@ import shutil
 from pathlib import Path
 
 from memcourse.classroom.folder import ClassFolder, files_in, write_folder
-from memcourse.content.course import Course
+from memcourse.content.course import Course, NoSuchLessonError
 from memcourse.content.lesson import Lesson
 from memcourse.content.links import rewrite_links
 from memcourse.files import name_to_keep, write_atomically
-from memgrader.errors import InputError
 
 
 def take_in(folder: ClassFolder, name: str, origin_root: Path | None, *, update: bool) -> Lesson:
@@ -58,10 +57,8 @@ def _own_lesson(folder: ClassFolder, name: str) -> Lesson | None:
     course = Course(folder.course_copy)
     try:
         return course.lesson(name)
-    except InputError as error:
-        if "there is no lesson" in str(error):
-            return None
-        raise
+    except NoSuchLessonError:
+        return None
 
 
 def _shared_files(origin: Course, lesson: Lesson) -> list[Path]:

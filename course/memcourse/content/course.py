@@ -36,6 +36,10 @@ class Page:
     text: str
 
 
+class NoSuchLessonError(InputError):
+    """As against a lesson that is there but cannot be read."""
+
+
 class Course:
     """`overlays` are courses whose lessons and challenges replace or add to the root's, as a class's releases do."""
 
@@ -80,7 +84,7 @@ class Course:
         if name.isdecimal():
             wanted = next((one for one, at in self.lesson_folders.items() if _in_order(at)[0] == int(name)), name)
         if wanted not in self.lesson_folders:
-            raise InputError(f'{self.root}: there is no lesson "{name}". {suggest(wanted, self.lesson_folders)}')
+            raise NoSuchLessonError(f'{self.root}: there is no lesson "{name}". {suggest(wanted, self.lesson_folders)}')
         if wanted not in self._lessons:
             self._lessons[wanted] = load_lesson(self.lesson_folders[wanted])
         return self._lessons[wanted]
