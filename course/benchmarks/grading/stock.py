@@ -9,7 +9,8 @@ from synthetic import Student, read_scores
 
 from memcourse.classroom.plan import Plan
 from memcourse.content.quiz import Quiz
-from memcourse.notebooks.building import Json, code_cell, notebook
+from memcourse.notebooks.building import notebook
+from memcourse.notebooks.format import Json, code_cell
 from memgrader.challenge import Challenge
 
 _NAME, _NOTEBOOK = "work", "work.ipynb"

@@ -15,9 +15,8 @@ from memcourse.authoring.transcript import transcript
 from memcourse.content.course import Course
 from memcourse.content.lesson import Lesson
 from memcourse.content.quiz import Question
-from memcourse.notebooks.building import code_cell
 from memcourse.notebooks.executing import execute, is_claim, output_text
-from memcourse.notebooks.format import METADATA_KEY
+from memcourse.notebooks.format import METADATA_KEY, code_cell
 from memgrader.results import show_points
 
 CPU_LIMIT_S = 30

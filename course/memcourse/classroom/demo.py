@@ -14,9 +14,9 @@ from memcourse.classroom.students import enrol
 from memcourse.content.course import Course
 from memcourse.content.lesson import Lesson
 from memcourse.files import write_atomically
-from memcourse.notebooks.building import Json, answer_source, code_cell, lesson_notebook
+from memcourse.notebooks.building import answer_source, lesson_notebook
 from memcourse.notebooks.exchange import SECRET_FILE, TIMESTAMP_FILE, timestamp_text
-from memcourse.notebooks.format import WRITTEN_PLACEHOLDER, answer_cell_id, notebook_name
+from memcourse.notebooks.format import WRITTEN_PLACEHOLDER, Json, answer_cell_id, code_cell, notebook_name
 from memgrader.errors import InputError
 
 _PREFERRED = "summary-memory"

@@ -16,7 +16,7 @@ from memcourse.classroom.times import show_time
 from memcourse.files import write_atomically
 from memcourse.notebooks.document import NotebookCell
 from memcourse.notebooks.exchange import TIMESTAMP_FILE, timestamp_text
-from memcourse.notebooks.format import answer_cell_id
+from memcourse.notebooks.format import answer_cell_id, code_cell, markdown_cell, nbgrader_metadata
 from memcourse.notebooks.rendering import environment
 from memgrader.results import counted
 
@@ -55,13 +55,13 @@ def write_review(plan: Plan, standing: Standing, other_cells: Sequence[NotebookC
     for number, work in enumerate(standing.works):
         cells.append(_markdown(f"title-{number}", parts.title(plan, work)))  # type: ignore[attr-defined]
         for at, helper in enumerate(work.helpers):
-            cells.append(_code(f"helper-{number}-{at}", f"# From {helper.label}\n{helper.source}"))
+            cells.append(code_cell(f"helper-{number}-{at}", f"# From {helper.label}\n{helper.source}"))
         cells.append(_graded(work, parts.result(work, items[work.result.id])))  # type: ignore[attr-defined]
     if other_cells:
         cells.append(_markdown("others", "### Other cells that the student added or changed\n\nThese were not graded."))
     for at, cell in enumerate(other_cells):
         prose = "" if cell.is_code else parts.prose(cell.source)  # type: ignore[attr-defined]
-        cells.append(_markdown(f"other-{at}", prose) if prose else _code(f"other-{at}", cell.source))
+        cells.append(_markdown(f"other-{at}", prose) if prose else code_cell(f"other-{at}", cell.source))
     metadata = {"language_info": {"name": "python"}}
     notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     path = review_path(plan, standing.student.id)
@@ -72,28 +72,16 @@ def write_review(plan: Plan, standing: Standing, other_cells: Sequence[NotebookC
 
 def _graded(work: Work, html: str) -> dict[str, object]:
     item, cell_id = work.result, answer_cell_id(work.result.id)
-    nbgrader = {"schema_version": 3, "grade": True, "solution": True, "locked": False, "task": False}
-    metadata = {"nbgrader": {**nbgrader, "grade_id": item.id, "points": item.max_score}}
+    metadata = {"nbgrader": nbgrader_metadata(item.id, item.max_score)}
     if item.kind == "written":
         return {**_markdown(cell_id, html), "metadata": metadata}
     source = work.text or ("# The choices are below." if item.kind == "quiz" else "# No answer was found.")
     output = {"output_type": "display_data", "metadata": {}, "data": {"text/html": str(html)}}
-    return {**_code(cell_id, source), "metadata": metadata, "outputs": [output]}
+    return {**code_cell(cell_id, source), "metadata": metadata, "outputs": [output]}
 
 
 def _markdown(cell_id: str, html: str) -> dict[str, object]:
     # On one line: a blank one would end the HTML block, and the student's text after it would be read as Markdown.
     source = str(html).strip()
     source = source.replace("\r", "").replace("\n", "&#10;") if source.startswith("<") else source
-    return {"cell_type": "markdown", "id": cell_id, "metadata": {}, "source": source}
-
-
-def _code(cell_id: str, source: str) -> dict[str, object]:
-    return {
-        "cell_type": "code",
-        "id": cell_id,
-        "metadata": {},
-        "source": source,
-        "execution_count": None,
-        "outputs": [],
-    }
+    return markdown_cell(cell_id, source)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from memcourse.content.course import Course, Page, lesson_id
 from memcourse.content.lesson import ChallengeStep, Lesson, WrittenStep
@@ -14,15 +13,17 @@ from memcourse.notebooks.format import (
     METADATA_KEY,
     WELCOME_NAME,
     WRITTEN_PLACEHOLDER,
+    Json,
     answer_cell_id,
+    code_cell,
+    markdown_cell,
+    nbgrader_metadata,
     notebook_name,
     page_name,
 )
 from memcourse.notebooks.rendering import render
 from memgrader.challenge import Challenge
 from memgrader.results import show_points
-
-Json = dict[str, Any]
 
 
 def answer_source(challenge: Challenge, code: str | None = None) -> str:
@@ -53,14 +54,6 @@ def notebook(cells: list[Json], about: Json) -> Json:
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
-def markdown_cell(cell_id: str, text: str, metadata: Json | None = None) -> Json:
-    return {"cell_type": "markdown", "id": cell_id, "metadata": metadata or {}, "source": text}
-
-
-def code_cell(cell_id: str, source: str, metadata: Json | None = None) -> Json:
-    return {**markdown_cell(cell_id, source, metadata), "cell_type": "code", "execution_count": None, "outputs": []}
-
-
 def _cells(course: Course, lesson: Lesson, step: Step, cell_id: str, solved: bool) -> Iterator[Json]:
     match step:
         case Prose(text):
@@ -87,10 +80,9 @@ def _cells(course: Course, lesson: Lesson, step: Step, cell_id: str, solved: boo
 
 def _graded(kind: str, item_id: str, points: float) -> Json:
     """One cell both holds the answer and takes the mark, so formgrader shows the two together."""
-    nbgrader = {"schema_version": 3, "grade": True, "solution": True, "locked": False, "task": False}
     return {
         "deletable": False,
-        "nbgrader": {**nbgrader, "grade_id": item_id, "points": points},
+        "nbgrader": nbgrader_metadata(item_id, points),
         METADATA_KEY: {kind: item_id},
     }
 

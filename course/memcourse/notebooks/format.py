@@ -1,11 +1,13 @@
-"""The marks by which a generated notebook is recognised when it comes back."""
+"""A generated notebook's cells, and the marks by which it is recognised when it comes back."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from memcourse.content.course import Page
     from memcourse.content.lesson import Lesson
+
+Json = dict[str, Any]
 
 FORMAT_VERSION = 1
 METADATA_KEY = "memcourse"
@@ -34,3 +36,16 @@ def notebook_name(lesson: "Lesson") -> str:
 
 def page_name(page: "Page") -> str:
     return WELCOME_NAME if page.id == "welcome" else f"{page.id}.ipynb"
+
+
+def markdown_cell(cell_id: str, text: str, metadata: Json | None = None) -> Json:
+    return {"cell_type": "markdown", "id": cell_id, "metadata": metadata or {}, "source": text}
+
+
+def code_cell(cell_id: str, source: str, metadata: Json | None = None) -> Json:
+    return {**markdown_cell(cell_id, source, metadata), "cell_type": "code", "execution_count": None, "outputs": []}
+
+
+def nbgrader_metadata(item_id: str, points: float) -> Json:
+    flags = {"schema_version": 3, "grade": True, "solution": True, "locked": False, "task": False}
+    return {**flags, "grade_id": item_id, "points": points}

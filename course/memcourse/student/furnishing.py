@@ -9,8 +9,8 @@ from typing import Any
 from memcourse.content.course import Course, Page, bundled_root
 from memcourse.content.lesson import Lesson
 from memcourse.files import name_to_keep, write_atomically, write_json
-from memcourse.notebooks.building import Json, code_cell, lesson_notebook, page_notebook
-from memcourse.notebooks.format import WELCOME_NAME, notebook_name, page_name
+from memcourse.notebooks.building import lesson_notebook, page_notebook
+from memcourse.notebooks.format import WELCOME_NAME, Json, code_cell, notebook_name, page_name
 from memcourse.student.overview import overview
 from memcourse.student.progress import ProgressStore
 from memcourse.student.workspace import Manifest, Workspace

@@ -17,7 +17,8 @@ from memcourse.content.lesson import ChallengeStep, Lesson
 from memcourse.content.steps import Code, Step
 from memcourse.files import write_json
 from memcourse.machine import cores
-from memcourse.notebooks.building import Json, code_cell, lesson_notebook, notebook
+from memcourse.notebooks.building import lesson_notebook, notebook
+from memcourse.notebooks.format import Json, code_cell
 from memcourse.website.cache import cache_folder
 from memgrader.errors import InputError
 

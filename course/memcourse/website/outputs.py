@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from memcourse.notebooks.building import Json
-from memcourse.notebooks.format import WELCOME_NAME, notebook_name, page_name
+from memcourse.notebooks.format import WELCOME_NAME, Json, notebook_name, page_name
 from memcourse.website.layout import SYLLABUS, Layout, way_up
 from memcourse.website.prose import block_html
 

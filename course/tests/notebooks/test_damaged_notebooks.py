@@ -8,8 +8,8 @@ import pytest
 from nbconvert import PythonExporter
 from nbgrader.nbgraderformat import MetadataValidator
 
-from memcourse.notebooks.building import code_cell, lesson_notebook, markdown_cell
-from memcourse.notebooks.format import QUIZ_MIME
+from memcourse.notebooks.building import lesson_notebook
+from memcourse.notebooks.format import QUIZ_MIME, code_cell, markdown_cell
 
 MARKER = "# challenge: summarize-memory\n"
 WRONG = "def summarize_memory(*args):\n    return None"

@@ -3,8 +3,9 @@
 import pytest
 
 from memcourse.content.course import Course
-from memcourse.notebooks.building import code_cell, notebook
+from memcourse.notebooks.building import notebook
 from memcourse.notebooks.executing import execute, output_text
+from memcourse.notebooks.format import code_cell
 
 MARKER = "# challenge: summarize-memory\n"
 
