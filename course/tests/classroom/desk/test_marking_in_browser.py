@@ -110,24 +110,24 @@ def test_two_markers_keep_apart_and_a_clash_is_shown(graded, marker):
     expect(omar.locator("#label")).not_to_have_text("dee")
     omar.goto(tess.url)
     expect(omar.locator("#visitors")).to_contain_text("Tess")
-    omar.route("**/state?*", lambda route: route.abort())  # so that the save is first to hear of the other mark
+    # A hidden tab does not refresh, and a reload drops a refresh under way, so a save is first to hear of another mark.
+    omar.add_init_script("Object.defineProperty(document, 'hidden', {value: true})")
+    omar.reload()
+    expect(omar.locator("#add")).to_be_enabled()
     tess.keyboard.type("f")
     expect(tess.locator("#saved")).to_have_text("Saved")
     omar.keyboard.type("s1")
     expect(omar.locator("#problem")).to_contain_text(re.compile("not saved.*by Tess.*5 of 5", re.DOTALL))
     assert marks(graded)["dee"] == 5
-    omar.unroute("**/state?*")
     omar.get_by_role("button", name="Replace it with mine").click()
     expect(omar.locator("#source")).to_contain_text("Marked by Omar")
     expect(omar.locator("#earlier")).to_contain_text("Marked 5 by Tess")
     expect(tess.locator("#told")).to_contain_text("Marked by Omar")
     expect(tess.locator("#typed-score")).to_have_value("1")
 
-    omar.route("**/state?*", lambda route: route.abort())
     graded.mark("dee", "why", 3)
     omar.locator("#comment").fill("Hmm")
     expect(omar.locator("#problem")).to_contain_text("changed in formgrader")
-    omar.unroute("**/state?*")
     omar.get_by_role("button", name="Keep it, and drop mine").click()
     expect(omar.locator("#typed-score")).to_have_value("3")
     assert marks(graded)["dee"] == 3
