@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from memcourse.machine import cores
+from memgrader.errors import GraderError
 
 READY = "ready"
 _WORK = "memcourse.classroom.executors.local:serve"
@@ -28,13 +29,20 @@ class WorkerProcess:
         """Fork only before there is anything to inherit, such as the class's lock or the progress bar's thread."""
         context: Any = multiprocessing.get_context("fork" if forked else "spawn")
         self.pipe: Connection
-        self.pipe, theirs = context.Pipe()
-        inherited = [self.pipe, *(other.pipe for other in _spare)] if forked else []
-        self._process = context.Process(target=_run, args=(theirs, inherited), daemon=True)
-        if not forked and sys.platform != "win32":
-            resource_tracker.ensure_running()  # or it would start below, and unblock Ctrl-C
-        with theirs, _sigint_blocked():
-            self._process.start()
+        try:
+            self.pipe, theirs = context.Pipe()
+            inherited = [self.pipe, *(other.pipe for other in _spare)] if forked else []
+            self._process = context.Process(target=_run, args=(theirs, inherited), daemon=True)
+            if not forked and sys.platform != "win32":
+                resource_tracker.ensure_running()  # or it would start below, and unblock Ctrl-C
+            with theirs, _sigint_blocked():
+                self._process.start()
+        except OSError as error:
+            raise GraderError(
+                f"a process to grade in could not be started ({error.strerror or error}). The system may be short of "
+                "memory, or allow no more processes or open files. Close other programs and grade again, or use fewer "
+                "processes with `memcourse class grade LESSON --jobs 1`. What was finished is kept."
+            ) from error
 
     def send(self, *messages: object) -> None:
         with suppress(OSError):  # it has died, as the next `receive` will find

@@ -66,10 +66,11 @@ def whole_results():
 
 
 class Run(psutil.Popen):
-    """The real `class grade`, in a process group of its own."""
+    """The real `class grade`, in a process group of its own. `first` is code to run before it, which workers inherit."""
 
-    def __init__(self, classroom, *options):
-        command = [sys.executable, "-m", "memcourse", "class", "grade", "windows", "--jobs", "2", *options]
+    def __init__(self, classroom, *options, first=""):
+        program = ["-c", f"{first}\nfrom memcourse.cli import main\nmain()"] if first else ["-m", "memcourse"]
+        command = [sys.executable, *program, "class", "grade", "windows", "--jobs", "2", *options]
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         super().__init__(command, cwd=classroom.root, start_new_session=True, **pipes)
         self.folder = classroom.root
@@ -93,7 +94,7 @@ class Run(psutil.Popen):
 @pytest.fixture
 def start():
     runs = []
-    yield lambda *args: runs.append(Run(*args)) or runs[-1]
+    yield lambda *args, **named: runs.append(Run(*args, **named)) or runs[-1]
     for run in runs:
         if run.poll() is None:
             run.kill()

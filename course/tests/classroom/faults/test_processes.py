@@ -1,5 +1,7 @@
 """Grading is killed, loses its fork servers, meets another grader, or has to share its cores."""
 
+import errno
+import multiprocessing
 import os
 import random
 import signal
@@ -8,13 +10,15 @@ import sys
 import time
 from collections import Counter
 from contextlib import suppress
+from multiprocessing.context import SpawnProcess
 
 import psutil
 import pytest
 
 from memcourse.classroom.commands.grade import grade_lesson
-from memcourse.classroom.executors.local import Inline
+from memcourse.classroom.executors.local import Inline, Processes
 from memcourse.classroom.store.folder import ClassFolder
+from memgrader.errors import GraderError
 
 STUDENTS = 12
 
@@ -100,16 +104,71 @@ def test_a_worker_whose_fork_servers_die_as_they_start_is_replaced(class_of, sta
     assert whole_results(classroom) == scores
 
 
+# The workers do the killing, because they could outrun a killer in another process.
+KILL_EACH_SERVER_ONCE_TWO_ARE_GRADED = """
+import glob
+from memgrader.sandbox.linux.client import ForkServer
+
+def killed_first(server, job, run=ForkServer.run):
+    if len(glob.glob("feedback/s*")) >= 2:
+        server._process.kill()
+        server._process.wait()
+    return run(server, job)
+
+ForkServer.run = killed_first
+"""
+
+
 def test_fork_servers_that_keep_dying_give_grader_errors_and_never_a_low_score(class_of, start, whole_results):
     classroom, scores = class_of(20)
-    run = start(classroom)
-    run.until_graded(2)
-    run.until(lambda: kill_servers(run) < 0)
+    run = start(classroom, first=KILL_EACH_SERVER_ONCE_TWO_ARE_GRADED)
     said = run.finish()
-    assert run.returncode == 1 and "grader" in said, said
-    assert classroom.scores().items() < scores.items()
+    kept = classroom.scores()
+    assert run.returncode == 1 and f"the grader failed for {len(scores) - len(kept)}," in said, said
+    assert len(kept) >= 2 and kept.items() < scores.items()
     classroom.grade()
     assert whole_results(classroom) == classroom.scores() == scores
+
+
+NO_FORK = """
+import errno, os
+
+def refuse(*args):
+    raise OSError(errno.EAGAIN, os.strerror(errno.EAGAIN))
+
+os.fork = refuse
+"""
+
+
+def test_a_worker_that_cannot_start_is_explained_and_costs_no_stored_result(class_of, start, whole_results):
+    classroom, scores = class_of(3)
+    classroom.grade()
+    run = start(classroom, "--force", first=NO_FORK)
+    said = run.finish()
+    assert run.returncode == 1
+    assert said.startswith("memcourse: a process to grade in could not be started (Resource temporarily unavailable).")
+    assert "--jobs 1" in said
+    assert whole_results(classroom) == scores
+
+
+def test_what_was_finished_is_kept_when_a_dead_worker_cannot_be_replaced(class_of, whole_results, monkeypatch):
+    classroom, scores = class_of(6)
+
+    def refuse(process):
+        raise OSError(errno.ENOMEM, os.strerror(errno.ENOMEM))
+
+    def lose_the_worker(done, total):
+        if done == 2:
+            monkeypatch.setattr(SpawnProcess, "start", refuse)
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+                worker.join()
+
+    others = set(multiprocessing.active_children())
+    with pytest.raises(GraderError, match=r"could not be started \(Cannot allocate memory\)"):
+        grade_lesson(ClassFolder.at(classroom.root), "windows", Processes(1), progress=lose_the_worker)
+    kept = whole_results(classroom)
+    assert len(kept) >= 2 and kept.items() < scores.items()
 
 
 def test_a_second_grader_is_refused_and_the_first_ends_right(class_of, start, whole_results):
