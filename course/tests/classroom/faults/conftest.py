@@ -66,7 +66,7 @@ def whole_results():
 
 
 class Run(psutil.Popen):
-    """The real `class grade`, in a process group of its own. `first` is code to run before it, which workers inherit."""
+    """The real `class grade`, in a process group of its own. `first` is code to run before its workers fork."""
 
     def __init__(self, classroom, *options, first=""):
         program = ["-c", f"{first}\nfrom memcourse.cli import main\nmain()"] if first else ["-m", "memcourse"]
