@@ -8,17 +8,6 @@ const WORTH_FREEING_BYTES = 128 * 2 ** 20;
 const SIGINT = 2;
 const [SCRATCH, REQUEST, RESULTS] = ["/tmp", "/request", "/dev/results"];
 
-function addDevice(FS, path, onWrite) {
-  const device = FS.makedev(90, 0);
-  FS.registerDevice(device, {
-    write(stream, buffer, offset, length) {
-      onWrite(new TextDecoder().decode(buffer.slice(offset, offset + length)));
-      return length;
-    },
-  });
-  FS.mkdev(path, device);
-}
-
 function empty(FS, folder) {
   for (const name of FS.readdir(folder).filter((name) => name !== "." && name !== "..")) {
     const path = `${folder}/${name}`;
@@ -46,13 +35,13 @@ function checkpoint(runtime) {
 }
 
 async function start(setup) {
-  const { pyodide, limitMemory } = await startPython(setup);
+  const { pyodide, limitMemory, addDevice } = await startPython(setup);
   const { FS, _module: runtime } = pyodide;
   let [limitsMs, deadline, expired] = [[], Infinity, false];
 
-  addDevice(FS, RESULTS, (line) => {
+  addDevice(FS, RESULTS, (bytes) => {
     deadline = performance.now() + (limitsMs.shift() ?? Infinity); // each line starts the next step or call
-    postMessage({ news: line });
+    postMessage({ news: new TextDecoder().decode(bytes.slice()) });
   });
   // Python polls this "buffer" as it runs. A getter needs no shared memory, which a static host cannot switch on.
   let polls = 0;

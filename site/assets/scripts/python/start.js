@@ -74,7 +74,7 @@ async function restored(blob) {
   return { compiled: head.compiled, memory: new Uint8Array(await memory.arrayBuffer()) };
 }
 
-/** Resolves to `{pyodide, makeSnapshot}`. */
+/** Resolves to what `startPython` in python.js returns. */
 export async function startPython({ core, archives, holders, snapshot }) {
   const restoring = snapshot && restored(snapshot);
   const blobs = Object.fromEntries(await Promise.all(core.map(async (file) => [file.name, await unpacked(file)])));

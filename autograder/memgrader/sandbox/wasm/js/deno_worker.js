@@ -60,7 +60,7 @@ globalThis.console = { debug: quiet, log: quiet, info: quiet, warn: quiet, error
 
 Error.stackTraceLimit = 0; // Pyodide throws thousands of errors as it starts
 const { startPython } = await import("./python.js");
-const { pyodide, makeSnapshot, limitMemory } = await startPython({
+const { pyodide, makeSnapshot, limitMemory, addDevice } = await startPython({
   holders: settings.holders,
   open: (name) => archives.get(name),
   indexURL: import.meta.dirname,
@@ -83,14 +83,7 @@ if (settings.load) {
   if (!status) writeSnapshot(makeSnapshot());
   finish(status && 1);
 } else {
-  const device = FS.makedev(90, 0);
-  FS.registerDevice(device, {
-    write(stream, buffer, offset, length) {
-      send(new Uint8Array(buffer.buffer, buffer.byteOffset + offset, length));
-      return length;
-    },
-  });
-  FS.mkdev("/dev/results", device);
+  addDevice(FS, "/dev/results", send);
   limitMemory(runtime.HEAPU8.length + settings.memory);
   if (settings.exposed) globalThis.Deno = host;
   send(encoder.encode(`ready ${host.pid}\n`));

@@ -24,6 +24,18 @@ function limitMemory(bytes) {
   };
 }
 
+/** Makes a file at `path` whose writes go to `onWrite`. The bytes are Python's own memory, and last only for the call. */
+function addDevice(FS, path, onWrite) {
+  const device = FS.makedev(90, 0);
+  FS.registerDevice(device, {
+    write(stream, buffer, offset, length) {
+      onWrite(new Uint8Array(buffer.buffer, buffer.byteOffset + offset, length));
+      return length;
+    },
+  });
+  FS.mkdev(path, device);
+}
+
 /**
  * `holders` and `open` are as in `mountArchives`. `indexURL` is the folder of Pyodide's files. `snapshot` is what an
  * earlier `makeSnapshot()` returned, on the same runtime: `{memory, compiled}`, a Uint8Array and plain JSON.
@@ -74,5 +86,5 @@ export async function startPython({ holders, open, indexURL, snapshot, ...option
     libraries.sort(([one], [other]) => order.indexOf(one) - order.indexOf(other));
     return { memory: pyodide.makeMemorySnapshot(), compiled: { places: [...places], libraries } };
   }
-  return { pyodide, makeSnapshot, limitMemory };
+  return { pyodide, makeSnapshot, limitMemory, addDevice };
 }
