@@ -17,6 +17,7 @@ from memgrader.loading import load_challenge, read_text, solution_label, suggest
 
 if TYPE_CHECKING:
     from memcourse.content.lesson import Lesson
+    from memcourse.content.routes import Route
     from memcourse.content.settings import CourseSettings
 
 
@@ -81,6 +82,12 @@ class Course:
     def pages(self) -> tuple[Page, ...]:
         """Every `lessons/*.md`. The one named `welcome` opens the workspace."""
         return tuple(read_page(path) for path in sorted((self.root / "lessons").glob("*.md")))
+
+    @cached_property
+    def routes(self) -> "tuple[Route, ...]":
+        from memcourse.content.routes import read_routes
+
+        return read_routes(self.root / "lessons" / "routes.md")
 
     def lesson(self, name: str) -> "Lesson":
         """The lesson with this id, folder's name, notebook's name or number."""

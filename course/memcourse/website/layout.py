@@ -1,6 +1,6 @@
 """Which pages a course's site has, and the address of each. An address is relative to the site's root."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from math import isfinite
@@ -67,6 +67,10 @@ class LessonPage:
     @property
     def written_points(self) -> float:
         return sum(item.points for item in self.items if item.kind == "written")
+
+    def ids_in_page(self, runs: Callable[[str], bool]) -> list[str]:
+        """The items that the page itself grades: its quizzes, and the challenges that it `runs`."""
+        return [item.id for item in self.items if item.kind == "quiz" or runs(item.id)]
 
 
 @dataclass(frozen=True)

@@ -22,10 +22,10 @@ from memcourse.website.links import Linker
 from memcourse.website.obstacles import Obstacles
 from memcourse.website.outputs import OutputFiles
 from memcourse.website.prose import PageText, block_html, highlighted, inline_html
-from memcourse.website.routes import introduction, next_stops
+from memcourse.website.routes import introduction, next_stops, routes_for_scripts
 from memgrader.challenge import Challenge
 from memgrader.data import importable_names
-from memgrader.results import counted, show_points
+from memgrader.results import counted
 
 
 @dataclass(frozen=True)
@@ -64,11 +64,13 @@ class Pages:
             lstrip_blocks=True,
         )
         self._templates.filters.update(
-            points=show_points, markdown=block_html, inline=inline_html, code=highlighted, count=counted, time=_time
+            points=_points, markdown=block_html, inline=inline_html, code=highlighted, count=counted, time=_time
         )
         site = course.settings.site or SiteSettings()
         self._templates.globals.update(settings=course.settings, site=site, layout=layout, offer=offer)
-        self._templates.globals.update(snapshots_for=snapshots_for)
+        self._templates.globals.update(
+            snapshots_for=snapshots_for, routes=routes_for_scripts(course, layout, offer.runs)
+        )
 
     @property
     def files(self) -> dict[str, bytes]:
@@ -138,6 +140,11 @@ class Pages:
         body = self._linker.relink(str(text), address, source)
         header = json.dumps(front_matter, ensure_ascii=False)  # JSON is YAML
         self._written[f"{address}index.md"] = f"---\n{header}\n---\n\n{body}".encode(errors="replace")
+
+
+def _points(points: float) -> str:
+    """The number alone, as `count` and the page's scripts write it."""
+    return counted(points, "point").partition(" ")[0]
 
 
 def _time(minutes: int) -> str:

@@ -63,7 +63,7 @@ def _for_scripts(page: LessonPage, offer: Offer) -> dict[str, object]:
         "number": page.number,
         "notebook": page.notebook.rpartition("/")[2],
         "items": {item.id: item.points for item in page.items},
-        "inPage": [item.id for item in page.items if item.kind == "quiz" or offer.runs(item.id)],
+        "inPage": page.ids_in_page(offer.runs),
         "written": [item.id for item in page.items if item.kind == "written"],
         "withheld": [item.id for item in page.items if item.is_challenge and offer.challenges[item.id].withheld_weight],
     }

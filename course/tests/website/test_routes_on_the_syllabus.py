@@ -1,3 +1,4 @@
+from memcourse.content import routes
 from memcourse.content.course import Course
 from memcourse.website.building import build_site
 
@@ -17,7 +18,7 @@ def test_the_syllabus_opens_with_the_routes_and_links_to_the_rest(tmp_path):
     assert "Skim it." not in syllabus and syllabus.count("<h1") == 1
 
 
-def test_a_lesson_on_a_route_ends_with_a_link_to_the_routes_next_stop(tmp_path):
+def test_a_lesson_on_a_route_ends_with_a_link_to_the_routes_next_stop(tmp_path, monkeypatch):
     root = tmp_path / "course"
     (root / "challenges").mkdir(parents=True)
     for name in ("01-one", "02-two", "03-three"):
@@ -27,7 +28,10 @@ def test_a_lesson_on_a_route_ends_with_a_link_to_the_routes_next_stop(tmp_path):
         "# Ways\n\n## The fast way\n\nIt leaves out [2](02-two/lesson.md).\n\n| Read | Unlike |\n|---|---|\n"
         "| [1](01-one/lesson.md) | [2](02-two/lesson.md) |\n| [3](03-three/lesson.md#Now:-a_b) | |\n"
     )
+    readings, read_routes = [], routes.read_routes
+    monkeypatch.setattr(routes, "read_routes", lambda path: readings.append(path.name) or read_routes(path))
     build_site(Course(root), tmp_path / "site", tell=lambda _: None)
+    assert readings == ["routes.md"]
     one, two, three = (
         (tmp_path / "site/lessons" / name / "index.html").read_text(encoding="utf-8")
         for name in ("one", "two", "three")

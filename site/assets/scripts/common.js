@@ -14,7 +14,8 @@ export function element(tag, className, ...children) {
   return made;
 }
 
-export const showPoints = (points) => String(Number(points.toFixed(2)));
+/** Such as "1,460" or "2.5", in any browser's language, to match the points that the build writes into the pages. */
+export const showPoints = (points) => Number(points.toFixed(2)).toLocaleString("en-US");
 
 /** A request that gets no answer fails after this long, unless it has a `signal` of its own. */
 export const PATIENCE_MS = 60_000;

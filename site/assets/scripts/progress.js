@@ -30,11 +30,28 @@ function show(place, { score, most, begun, passed, complete }) {
   if (bar) bar.value = score / (most || 1);
 }
 
-/** The furthest lesson begun, or the next one once all that can be done in the page is passed. */
-function lessonToContinue() {
+/** Whether the reader has passed by work that a route skips, gone on with its own, and done none that it skips since. */
+function follows({ stops }) {
+  let [parted, following] = [false, false];
+  for (const { taken, skipped } of stops) {
+    if (standing(skipped).begun) parted = following = false;
+    else parted ||= skipped.length > 0;
+    following ||= parted && standing(taken).begun;
+  }
+  return following;
+}
+
+/** The furthest lesson begun, or the next one on the reader's route once all that can be done in the page is passed. */
+function placeToContinue(routes) {
   const at = LESSONS.findLastIndex((lesson) => standingIn(lesson).begun);
-  if (at < 0) return 0;
-  return standing(LESSONS[at].inPage).passed ? Math.min(at + 1, LESSONS.length - 1) : at;
+  if (at < 0) return { at: 0 };
+  for (const { name, stops } of routes.filter(follows)) {
+    const here = stops.findIndex((stop) => stop.at === at);
+    if (here < 0) continue;
+    const stop = stops[stops[here].taken.every((id) => read(id).complete) ? here + 1 : here];
+    if (stop) return { ...stop, route: name };
+  }
+  return { at: standing(LESSONS[at].inPage).passed ? Math.min(at + 1, LESSONS.length - 1) : at };
 }
 
 function refresh() {
@@ -49,10 +66,10 @@ function refresh() {
   const total = document.querySelector(".mc-total");
   total.hidden = !course.begun;
   total.textContent = `${showPoints(course.score)} pts`;
-  const next = lessonToContinue();
   for (const link of all("[data-continue]")) {
-    link.href = new URL(LESSONS[next].address, ROOT);
-    link.textContent = course.begun ? `Continue with lesson ${LESSONS[next].number}` : `Start lesson ${LESSONS[next].number}`;
+    const { at, address = LESSONS[at].address, route } = placeToContinue(JSON.parse(link.dataset.continue));
+    link.href = new URL(address, ROOT);
+    link.textContent = `${route ? `${route}: continue with` : course.begun ? "Continue with" : "Start"} lesson ${LESSONS[at].number}`;
   }
 }
 
