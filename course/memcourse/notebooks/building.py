@@ -24,7 +24,6 @@ from memcourse.notebooks.format import (
     page_name,
 )
 from memcourse.notebooks.rendering import render
-from memcourse.notebooks.routes import stops_after
 from memgrader.challenge import Challenge
 from memgrader.results import show_points
 
@@ -122,10 +121,15 @@ def _neighbours(course: Course, lesson: Lesson) -> str:
 def _other_routes(course: Course, lesson: Lesson) -> Iterator[str]:
     """Say where each route goes on, unless that is simply the top of the next lesson."""
     in_order = set(pairwise(course.lesson_folders))
-    for stop in stops_after(course, lesson):
-        if stop.heading or (lesson.id, stop.lesson.id) not in in_order:
-            start = f", from “{stop.heading}”" if stop.heading else ""
-            yield f"**{stop.route}** goes on with [{stop.lesson.title}]({notebook_name(stop.lesson)}){start}."
+    for route in course.routes:
+        for stop in route.stops_after(lesson.id):
+            if stop.lesson_id not in course.lesson_folders:
+                continue
+            there = course.lesson(stop.lesson_id)
+            heading = stop.heading_in(there.markdown)
+            if heading or (lesson.id, there.id) not in in_order:
+                start = f", from “{heading.text}”" if heading else ""
+                yield f"**{route.name}** goes on with [{there.title}]({notebook_name(there)}){start}."
 
 
 def _linked(course: Course, markdown: str, base: Path) -> str:
