@@ -6,7 +6,6 @@ can write the later ones itself, which gains it nothing: they carry values, and 
 
 import json
 import math
-from dataclasses import replace
 from typing import Any
 
 from memgrader.errors import GraderError
@@ -20,12 +19,13 @@ STARTED = b"started"
 _FROM_CHILD = {e.value: e for e in Ending if e not in (Ending.CPU, Ending.WALL, Ending.DIED)}
 _AS_ROUND = bytes.maketrans(b"[]{}", b"()()")
 _ALL_BUT_BRACKETS_AND_QUOTES = bytes(set(range(256)) - set(b'[]{}"'))
+_JOB_ENCODER = json.JSONEncoder(default=lambda value: list(vars(value).values()), check_circular=False)
 GARBLED = Outcome(Ending.DIED, detail="it wrote over the grader's result channel")
 
 
 def encode_job(job: Job) -> bytes:
     fields = [job.cells, job.entry, job.calls, job.limit_s, job.driver, job.echo_args, job.allowed, job.replay]
-    return json.dumps([*fields, job.data, job.tests], default=lambda value: list(vars(value).values())).encode()
+    return _JOB_ENCODER.encode([*fields, job.data, job.tests]).encode()
 
 
 def decode_job(data: bytes) -> Job:
@@ -36,8 +36,9 @@ def decode_job(data: bytes) -> Job:
         replay = Replay(tuple(ReplayStep(*step) for step in steps), total_s, tuple(Cell(*file) for file in own), whole)
     cells, allowed = tuple(Cell(*cell) for cell in cells), None if allowed is None else tuple(allowed)
     files, tests = tuple(DataFile(*file) for file in files), tuple(Cell(*file) for file in tests)
-    job = Job(cells, entry, tuple(calls), limit_s, driver, echo_args)
-    return replace(job, allowed=allowed, replay=replay, data=files, tests=tests)
+    return Job(
+        cells, entry, tuple(calls), limit_s, driver, echo_args, allowed=allowed, replay=replay, data=files, tests=tests
+    )
 
 
 def encode_fault(text: str) -> bytes:

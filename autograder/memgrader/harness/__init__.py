@@ -1,6 +1,7 @@
 """Runs an answer. This is the only package that does, in a confined child or in a browser's worker."""
 
 import io
+import marshal
 import random
 import sys
 import warnings
@@ -22,8 +23,11 @@ from memgrader.plain import NotPlainError, TooLargeError, show_path, to_plain
 MODULE_NAME = "answer"
 
 
-def serve(request: bytes) -> Iterator[bytes]:
-    """Run an encoded job, yielding the lines to send back: the start line, then one for each step and call."""
+def serve(request: bytes, bytecode: bytes = b"") -> Iterator[bytes]:
+    """Run an encoded job, yielding the lines to send back: the start line, then one for each step and call.
+
+    `bytecode` is a marshalled list of the cells' statements, if the grader has compiled them.
+    """
     loading = "the job"
     try:
         job = channel.decode_job(request)
@@ -44,10 +48,10 @@ def serve(request: bytes) -> Iterator[bytes]:
         return
     yield channel.STARTED
     with StudentCode(job) as code:
-        yield from map(channel.encode_outcome, _outcomes(job, code, drive))
+        yield from map(channel.encode_outcome, _outcomes(job, code, drive, bytecode))
 
 
-def _outcomes(job: Job, code: StudentCode, drive: Callable[..., object]) -> Iterator[Outcome]:
+def _outcomes(job: Job, code: StudentCode, drive: Callable[..., object], bytecode: bytes) -> Iterator[Outcome]:
     replayed, statements = None, list[CodeType]()
     if job.replay and job.replay.whole:
         _seed()
@@ -59,8 +63,10 @@ def _outcomes(job: Job, code: StudentCode, drive: Callable[..., object]) -> Iter
         replayed = kernel.namespace
         for step in job.replay.steps:
             yield _quietly(partial(kernel.run, job.cells[step.cell], step.statement))
+    elif bytecode:
+        statements = marshal.loads(bytecode)
     else:
-        statements = [compiled for cell in job.cells for compiled in code.statements(cell)]
+        statements = [one for cell in job.cells for one in code.compile.statements(code.parse(cell), cell.label)]
 
     def run_case(call: list[Any] | str) -> Outcome:
         namespace = replayed or _run_afresh(statements)

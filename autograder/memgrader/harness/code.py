@@ -1,7 +1,5 @@
 """A student's code inside the child: compiling it, importing their own modules, and finding its lines in a trace."""
 
-import __future__
-
 import ast
 import os
 import posixpath
@@ -9,9 +7,10 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec
-from types import CodeType, ModuleType, TracebackType
+from types import ModuleType, TracebackType
 from typing import Self
 
+from memgrader.compiling import Compiler
 from memgrader.harness.import_rule import UNDER_THE_RULE, ImportRule
 from memgrader.job import Cell, DataFile, Job
 
@@ -29,7 +28,7 @@ class StudentCode:
         self.files |= {file.label: file.source for file in job.replay.files} if job.replay else {}
         self._cells = {cell.label: cell.source for cell in job.cells}
         self._is_replay = job.replay is not None
-        self._future_flags = 0
+        self.compile = Compiler()
         self.rule = ImportRule(job.allowed, self._source_of, lambda package: self.find_spec(package) is not None)
 
     def __enter__(self) -> Self:
@@ -45,19 +44,6 @@ class StudentCode:
 
     def parse(self, cell: Cell) -> ast.Module:
         return self.rule.spare_printing(ast.parse(cell.source, cell.label))
-
-    def compile(self, tree: ast.Module | ast.Expression, label: str, flags: int = 0) -> CodeType:
-        """Compile part of a cell. As in IPython, `from __future__ import annotations` holds for all that follows."""
-        mode = "exec" if isinstance(tree, ast.Module) else "eval"
-        compiled: CodeType = compile(tree, label, mode, flags | self._future_flags, dont_inherit=True)
-        self._future_flags |= compiled.co_flags & __future__.annotations.compiler_flag
-        return compiled
-
-    def statements(self, cell: Cell) -> Iterator[CodeType]:
-        """Compile each top-level statement by itself, so that one which raises does not stop the rest."""
-        for statement in self.parse(cell).body:
-            with suppress(SyntaxError):  # a top-level `await`, which only a replay runs
-                yield self.compile(ast.Module([statement], []), cell.label)
 
     def run_whole(self, cell: Cell, names: dict[str, object]) -> None:
         exec(compile(self.parse(cell), cell.label, "exec", dont_inherit=True), names)

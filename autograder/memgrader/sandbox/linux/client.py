@@ -17,12 +17,14 @@ from memgrader.job import Ending, Job, Libraries, Outcome
 from memgrader.sandbox import launch, limits, watch
 from memgrader.sandbox.backend import CannotConfineError
 from memgrader.sandbox.linux import broker, requests, scratch
+from memgrader.sandbox.linux.bytecode import bytecode_for
 from memgrader.sandbox.linux.readable import Readable
 from memgrader.sandbox.watch import LostError
 
 _CHUNK = 2**16
 _LONGEST_GREETING = 2**18
 _EXIT_S = 2.0
+_UNWATCHED_S = 0.01
 
 
 class ForkServer:
@@ -41,7 +43,7 @@ class ForkServer:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 cwd="/",
-                env=launch.environment(),
+                env=launch.environment() | {"LD_BIND_NOW": "1"},  # or each child would look up symbols again
                 start_new_session=True,
             )
         self._greeting: dict[str, Any] = {}
@@ -63,12 +65,14 @@ class ForkServer:
 
     def run(self, job: Job) -> list[Outcome]:
         self.layers()
-        request = channel.encode_job(job)
+        request = channel.encode_job(job) + b"\n" + bytecode_for(job)
         while True:
             pid, descriptors = self._receive()
             child = _Child(self, int(pid), descriptors)
             try:
                 child.start(request, limits.backstop_s(job.longest_s))
+                if not job.replay:  # a replay's time is added up from its start
+                    child.let_finish(min(_UNWATCHED_S, job.limit_s / 10))
                 outcomes = watch.collect(child, job, launch.READY)
             except broker.NeedsLoadingError as need:
                 self._control.send(requests.LOAD + os.fsencode(need.path), socket.MSG_NOSIGNAL)
@@ -136,6 +140,12 @@ class _Child:
         with suppress(BrokenPipeError):  # it has failed to confine itself, and its first line says why
             self._channel.sendall(request, socket.MSG_NOSIGNAL)
         self._channel.shutdown(socket.SHUT_WR)
+
+    def let_finish(self, timeout_s: float) -> None:
+        """Wait a moment for it to hang up. Most jobs are over by then, and their lines are read in one go."""
+        self._waiting.modify(self._channel, select.POLLRDHUP)
+        self._waiting.poll(timeout_s * 1000)
+        self._waiting.modify(self._channel, select.POLLIN)
 
     def read(self, timeout_s: float) -> bytes:
         data = b""

@@ -14,7 +14,7 @@ from typing import Any
 
 from memgrader.sandbox import launch, limits
 from memgrader.sandbox.linux import landlock, namespaces, readable, scratch, seccomp
-from memgrader.sandbox.linux.libc import call
+from memgrader.sandbox.linux.libc import call, prepared
 
 _PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
 _CAPABILITIES_V3 = struct.pack("Ii", 0x20080522, 0)
@@ -40,7 +40,7 @@ def try_namespaces() -> None:
 
 def try_landlock() -> None:
     call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    landlock.enforce(landlock.make_ruleset([], None))
+    landlock.enforcer(landlock.make_ruleset([], None))()
 
 
 class Confinement:
@@ -53,8 +53,12 @@ class Confinement:
         self.layers = ["namespaces"] * mounted + ["Landlock"] * landlocked + ["seccomp"]
         self.brokered = not (mounted or landlocked)
         self._mounted = mounted
-        self._filter = seccomp.Filter(files=not self.brokered)
-        self._capabilities = _reading_only()
+        last_layer = seccomp.Filter(files=not self.brokered).enforce
+        self._steps: list[Callable[[], object]] = [
+            prepared("capset", _CAPABILITIES_V3, _reading_only()),
+            # The signal follows the thread that forked, which is the server's main one.
+            prepared("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0),
+        ]
         self._statm = os.open("/proc/self/statm", os.O_RDONLY)
         self._server = os.getpid()
         self.measure()
@@ -64,40 +68,40 @@ class Confinement:
 
         listings = readable.import_listings(plan)
         self.scratch: str | None = None
-        self._ruleset: int | None = None
         if mounted:
             plan.spellings += [entry for entry in sys.path if os.path.realpath(entry) in listings]
             namespaces.change_root(plan)
             self.scratch = namespaces.SCRATCH
             if landlocked:  # the mounts already cover what is hidden, so a few rules do
                 trees = [path for path, mark in plan.changes() if mark]
-                self._ruleset = landlock.make_ruleset(trees, os.path.dirname(self.scratch))
+                self._steps.append(landlock.enforcer(landlock.make_ruleset(trees, os.path.dirname(self.scratch))))
         elif landlocked:
             trees, split = plan.whole_trees()
             listings |= split
             self.scratch = scratch.make(temporary)
-            self._ruleset = landlock.make_ruleset(trees, self.scratch)
+            self._steps.append(landlock.enforcer(landlock.make_ruleset(trees, self.scratch)))
+        self._steps.append(last_layer)
         _remember(listings)
         launch.use_scratch(self.scratch or "/nonexistent")
         self._untouched = self._scratch_state()
 
     def measure(self) -> None:
         """Take the server's present size as the baseline for the memory cap."""
-        self._address_space = int(os.pread(self._statm, 100, 0).split()[0]) * resource.getpagesize()
+        size = int(os.pread(self._statm, 100, 0).split()[0]) * resource.getpagesize()
+        self._limits = (
+            (resource.RLIMIT_AS, size + limits.MEMORY_BYTES),
+            (resource.RLIMIT_FSIZE, limits.SCRATCH_BYTES),
+            (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
+        )
 
     def enforce(self) -> None:
         """Confine this process, for good."""
-        call("capset", _CAPABILITIES_V3, self._capabilities)
-        # The signal follows the thread that forked, which is the server's main one.
-        call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
-        if os.getppid() != self._server:
+        for kind, value in self._limits:
+            _lower(kind, value)
+        for step in self._steps:
+            step()
+        if os.getppid() != self._server:  # it died too soon for the signal
             os._exit(1)
-        _lower(resource.RLIMIT_AS, self._address_space + limits.MEMORY_BYTES)
-        _lower(resource.RLIMIT_FSIZE, limits.SCRATCH_BYTES)
-        _lower(resource.RLIMIT_NOFILE, limits.OPEN_FILES)
-        if self._ruleset is not None:
-            landlock.enforce(self._ruleset)
-        self._filter.enforce()
 
     def prove(self) -> None:
         """Confine this process, and raise unless that took effect."""

@@ -3,9 +3,9 @@
 import os
 import stat
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from memgrader.sandbox.linux.libc import call
+from memgrader.sandbox.linux.libc import call, prepared
 
 # These three have the same numbers on every architecture that runs Python's wheels.
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
@@ -27,7 +27,7 @@ def version() -> int:
 
 
 def make_ruleset(readable: Iterable[str], scratch: str | None) -> int:
-    """A descriptor for `enforce`. The server builds it once, for all its children."""
+    """A descriptor for `enforcer`. The server builds it once, for all its children."""
     handled = (1 << {1: 13, 2: 14}.get(version(), 15)) - 1
     ruleset = call("syscall", _CREATE_RULESET, struct.pack("Q", handled), 8, 0)
     for path in readable:
@@ -38,8 +38,9 @@ def make_ruleset(readable: Iterable[str], scratch: str | None) -> int:
     return ruleset
 
 
-def enforce(ruleset: int) -> None:
-    call("syscall", _RESTRICT_SELF, ruleset, 0)
+def enforcer(ruleset: int) -> Callable[[], object]:
+    """The call by which a process holds itself to the ruleset."""
+    return prepared("syscall", _RESTRICT_SELF, ruleset, 0)
 
 
 def _allow(ruleset: int, path: str, access: int) -> None:

@@ -8,7 +8,7 @@ import errno
 import os
 from collections.abc import Iterator
 
-from memgrader.sandbox.linux.libc import call
+from memgrader.sandbox.linux.libc import prepared
 
 _ALLOWED = """
     read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2 eventfd2 recvfrom recvmsg
@@ -52,10 +52,8 @@ class Filter:
 
     def __init__(self, *, files: bool) -> None:
         code = _compile(files)
-        self._program = ctypes.pointer(_Program(len(code) // 8, code))
-
-    def enforce(self) -> None:
-        call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, self._program, 0, 0)
+        program = ctypes.pointer(_Program(len(code) // 8, code))
+        self.enforce = prepared("prctl", _PR_SET_SECCOMP, _MODE_FILTER, program, 0, 0)
 
 
 def _rules(files: bool) -> Iterator[tuple[str, list[_Test]]]:

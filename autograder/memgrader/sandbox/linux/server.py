@@ -163,11 +163,12 @@ def _be_child(confined: Confinement, descriptors: list[int]) -> NoReturn:
             launch.send_line(line, channel.encode_fault(repr(error)))
             raise
         launch.send_line(line, launch.READY)
-        request = b"".join(iter(lambda: os.read(line, 2**16), b""))
+        request, _, bytecode = b"".join(iter(lambda: os.read(line, 2**16), b"")).partition(b"\n")
         if confined.scratch:  # only now has it been cleared
             os.chdir(confined.scratch)
-        for result in harness.serve(request):
+        for result in harness.serve(request, bytecode):
             launch.send_line(line, result)
+        os.close(line)  # the grader may be waiting for this, and an exit gets to it last
         os._exit(0)
     finally:
         os._exit(1)
