@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from memcourse.notebooks.format import CHALLENGE_MARKER
 from memgrader.answer.parsing import inert_magic
@@ -23,7 +24,7 @@ class NotebookCell:
     clicked: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """The quiz choices saved in its output or its metadata, by quiz id."""
 
-    @property
+    @cached_property
     def marker(self) -> str:
         """The challenge that a `# challenge:` line names."""
         marker = CHALLENGE_MARKER.search(self.source)

@@ -89,8 +89,11 @@ def holds_entry(source: str, entry: str) -> bool:
 
 
 def _rank(cell: NotebookCell, challenge: Challenge) -> _Rank | None:
-    marked, source = is_marked(cell, challenge.id), _code_of(cell)
-    has_entry = (marked or cell.is_code) and holds_entry(source, challenge.entry)
+    marked = is_marked(cell, challenge.id)
+    if not marked and not cell.is_code:
+        return None
+    source = _code_of(cell)
+    has_entry = holds_entry(source, challenge.entry)
     if not has_entry and not (marked and cell.is_code):
         return None
     if is_untouched(challenge, source):

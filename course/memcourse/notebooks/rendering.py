@@ -5,10 +5,8 @@ from functools import cache
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, select_autoescape
 from markdown_it import MarkdownIt
 from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters.html import HtmlFormatter
-from pygments.lexers.python import PythonLexer
 
+from memcourse.notebooks.highlighting import python_html
 from memgrader.report import FAILED_MARK, MARKS, VERDICT_WORDS
 from memgrader.results import show_points
 
@@ -25,13 +23,12 @@ def environment(package: str = "memcourse.notebooks") -> Environment:
         auto_reload=False,
     )
     markdown = MarkdownIt("commonmark", {"html": False})
-    lexer, formatter = PythonLexer(), HtmlFormatter()
     jinja.filters.update(
         points=show_points,
         mark=lambda verdict: MARKS.get(verdict, FAILED_MARK),
         in_words=VERDICT_WORDS.__getitem__,
         markdown=lambda text: Markup(markdown.renderInline(text.strip())),
-        python=lambda code: Markup(highlight(code, lexer, formatter)),
+        python=python_html,
     )
     return jinja
 

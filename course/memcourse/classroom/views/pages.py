@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,9 @@ def templates() -> Environment:
     jinja.filters.update(answer=answer_html, comment=comment_html, course_python=cache(jinja.filters["python"]))
     blocks = MarkdownIt("commonmark", {"html": False}).disable("image")
     jinja.filters["course_prose"] = cache(lambda text: Markup(blocks.render(text)))
+    # Both of a student's pages list the verdicts, and all right answers have the same ones.
+    result: Any = jinja.get_template("result.html").module
+    jinja.globals["verdicts"] = lru_cache(maxsize=64)(result.verdicts)
     return jinja
 
 
