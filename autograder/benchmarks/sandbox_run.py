@@ -85,7 +85,7 @@ def servers_cpu_s() -> float:
 
 def measure(name: str, job: Job, target_ms: float, runs: int) -> bool:
     request = channel.encode_job(job)
-    expected = [channel.decode_outcome(line) for line in list(harness.serve(request))[1:]]
+    expected = list(map(channel.decode_outcome, list(harness.serve(request))[1:], job.sent))
     own_ms = median_ms(lambda: list(harness.serve(request)), runs)
     with open_sandbox() as sandbox:
         if (outcomes := sandbox.run(job)) != expected or not all(outcome.value for outcome in outcomes):

@@ -15,6 +15,8 @@ from memgrader.plain import MAX_DEPTH
 MAX_LINE_BYTES = 1_000_000
 MAX_TEXT = 2_000
 STARTED = b"started"
+AS_SENT = True
+"""Stands on the wire for arguments that a call has left just as they were."""
 
 _FROM_CHILD = {e.value: e for e in Ending if e not in (Ending.CPU, Ending.WALL, Ending.DIED)}
 _AS_ROUND = bytes.maketrans(b"[]{}", b"()()")
@@ -61,17 +63,19 @@ def encode_outcome(outcome: Outcome) -> bytes:
     return line if len(line) <= MAX_LINE_BYTES else encode_outcome(Outcome(Ending.TOO_LARGE))
 
 
-def decode_outcome(line: bytes) -> Outcome:
-    """Read an untrusted line. Never raises."""
+def decode_outcome(line: bytes, sent: object = None) -> Outcome:
+    """Read an untrusted line about the call whose arguments were `sent`. Never raises."""
     if len(line) > MAX_LINE_BYTES:
         return Outcome(Ending.TOO_LARGE)
     try:
         fields = _STRICT.decode(line.decode())
         ending, value, args_after, *texts = fields
-        detail, trace, printed = (text[:MAX_TEXT] for text in texts if type(text) is str)
+        detail, trace, printed = [text[:MAX_TEXT] for text in texts if type(text) is str]
         if _may_be_too_deep(line):
             _check_depth([value, args_after])
-        return Outcome(_FROM_CHILD[ending], value, args_after, detail, trace, printed)
+        return Outcome(
+            _FROM_CHILD[ending], value, sent if args_after is AS_SENT else args_after, detail, trace, printed
+        )
     except (ValueError, TypeError, KeyError, RecursionError):
         return GARBLED
 

@@ -47,7 +47,7 @@ def first_difference(got: Any, expected: Any, tolerance: Tolerance = DEFAULT_TOL
     # Most results are right to the letter, which their bytes show far sooner than a walk.
     # Format 2 has no back-references, so equal values give equal bytes.
     with suppress(ValueError):
-        if marshal.dumps(got, 2) == marshal.dumps(expected, 2):
+        if got is expected or marshal.dumps(got, 2) == marshal.dumps(expected, 2):
             return None
     return _Comparison(tolerance).of(read(got), read(expected))
 

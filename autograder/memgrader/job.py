@@ -136,6 +136,11 @@ class Job:
         return [step.limit_s for step in steps] + [self.limit_s] * len(self.calls)
 
     @property
+    def sent(self) -> list[object]:
+        """The call that each outcome is about, in order. A replay's steps have none."""
+        return [*(None for _ in (self.replay.steps if self.replay else ())), *self.calls]
+
+    @property
     def longest_s(self) -> float:
         """The time that the whole job may take."""
         return self.limit_s * len(self.calls) + (self.replay.total_s if self.replay else 0)

@@ -145,6 +145,24 @@ def test_changed_arguments_fail_only_where_the_challenge_forbids_them(grade):
     assert (case.verdict, "changed its arguments" in case.message) == ("wrong", True)
 
 
+@pytest.mark.parametrize(
+    ("change", "verdict"),
+    [
+        ("pass", "passed"),
+        ("items.append(0); items.pop()", "passed"),
+        ("items[1]['a'] = items[1].pop('a')", "passed"),
+        ("items[1] = collections.OrderedDict(items[1])", "passed"),
+        ("items[0] = True", "wrong"),
+        ("items[1]['b'] = 'y'", "wrong"),
+        ("items += [items, items]", "wrong"),
+    ],
+)
+def test_arguments_count_as_changed_by_their_values(grade, change, verdict):
+    source = f"import collections\ndef double(items):\n    {change}\n    return 1"
+    [case] = grade(source, unchanged_args=True, **only(1, [1, {"a": 2, "b": "x"}])).cases
+    assert (case.verdict, "changed its arguments" in case.message) == (verdict, verdict == "wrong")
+
+
 def test_an_import_beyond_the_allowed_ones_gets_a_friendly_message(grade):
     source = "import json\nimport yaml\ndef double(n):\n    return yaml.safe_load(str(2 * n))"
     assert "Line 2 of your answer imports yaml" in grade(source).message

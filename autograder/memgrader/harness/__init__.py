@@ -151,6 +151,7 @@ def _call(job: Job, code: StudentCode, namespace: Namespace, drive: Callable[...
             from memgrader.harness.testing import run_test  # only a job with tests has pytest
 
             return Outcome(Ending.RETURNED, run_test(call, job.tests, namespace, code), printed=_printed.text)
+        spelt = _spelling(call) if job.echo_args else None
         value = drive(namespace.names[job.entry], *call)
     except MemoryError:
         raise
@@ -159,7 +160,8 @@ def _call(job: Job, code: StudentCode, namespace: Namespace, drive: Callable[...
     except BaseException as error:
         return _raised(error, code)
     try:
-        return Outcome(Ending.RETURNED, to_plain(value), _echo(call) if job.echo_args else None, printed=_printed.text)
+        plain, args_after = to_plain(value), _echo(call, spelt) if job.echo_args else None
+        return Outcome(Ending.RETURNED, plain, args_after, printed=_printed.text)
     except NotPlainError as error:
         return Outcome(Ending.NOT_PLAIN, detail=f"{show_path('result', error.path)} is {error.what}")
     except TooLargeError:
@@ -170,9 +172,21 @@ def _call(job: Job, code: StudentCode, namespace: Namespace, drive: Callable[...
         return _raised(error, code)
 
 
-def _echo(args: list[Any]) -> Any:
+def _spelling(args: list[Any]) -> bytes | None:
+    """Bytes that change if the arguments do, which is far quicker to tell than by copying them. None if unsure."""
+    if "numpy" in sys.modules:  # an array would be spelt without its shape
+        return None
     try:
-        return to_plain(args)
+        return marshal.dumps(args, 2)
+    except ValueError:
+        return None
+
+
+def _echo(args: list[Any], spelt_before: bytes | None) -> Any:
+    try:
+        # `==` is first, since spelling what contains itself may never end. Alone, it would take True for 1.
+        is_as_sent = spelt_before and marshal.loads(spelt_before) == args and spelt_before == _spelling(args)
+        return channel.AS_SENT if is_as_sent else to_plain(args)
     except Exception:
         return None
 

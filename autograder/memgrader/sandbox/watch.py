@@ -48,22 +48,22 @@ def collect(child: Child, job: Job, first: bytes | None = None) -> list[Outcome]
     outcomes: list[Outcome] = []
     replay, spent_s = job.replay, 0.0
     started_s = lines.spent_s() if replay else 0
-    for limit_s in job.limits_s:
+    for limit_s, sent in zip(job.limits_s, job.sent, strict=True):
         if replay and len(outcomes) < len(replay.steps):
             result = lines.next(limit_s) if spent_s < replay.total_s else Outcome(Ending.CPU)
             spent_s = lines.spent_s() - started_s
             outcomes.append(replace(_outcome(result), spent_s=spent_s))
         else:
             result = lines.next(limit_s)
-            outcomes.append(_outcome(result))
+            outcomes.append(_outcome(result, sent))
         # After a garbled line, the later ones can no longer be matched to their calls.
         if isinstance(result, Outcome) or outcomes[-1].ending is Ending.DIED:
             break
     return outcomes
 
 
-def _outcome(result: bytes | Outcome) -> Outcome:
-    return result if isinstance(result, Outcome) else channel.decode_outcome(result)
+def _outcome(result: bytes | Outcome, sent: object = None) -> Outcome:
+    return result if isinstance(result, Outcome) else channel.decode_outcome(result, sent)
 
 
 class Lines:

@@ -27,7 +27,7 @@ class _Unconfined:
         request, start = channel.encode_job(job), time.process_time()
         _, *lines = harness.serve(request)
         self.cpu_s += time.process_time() - start
-        return list(map(channel.decode_outcome, lines))
+        return list(map(channel.decode_outcome, lines, job.sent))
 
 
 def of_jobs_s(jobs: Sequence[Job]) -> float:

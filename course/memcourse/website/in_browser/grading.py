@@ -28,6 +28,7 @@ class Grading:
         self._given = {cell["label"] for cell in page if cell["given"]}
         self._found = find_answer(Document("", self._cells), loaded, self._given)
         self._steps = Grader(loaded).steps(self._found.answer)
+        self._sent: list[object] = []
 
     def start(self) -> str:
         return self._advance(None)
@@ -37,8 +38,8 @@ class Grading:
         ran = json.loads(reply)
         started, *lines = [line.encode() for line in ran["lines"]] or [b"Python stopped before the answer ran"]
         channel.expect_started(started)
-        outcomes = [channel.decode_outcome(line) for line in lines[: self._expected]]
-        if len(outcomes) < self._expected:
+        outcomes = list(map(channel.decode_outcome, lines, self._sent))
+        if len(outcomes) < len(self._sent):
             outcomes.append(Outcome(Ending(ran["stopped"] or Ending.DIED), detail="Python stopped"))
         return self._advance(outcomes)
 
@@ -52,7 +53,7 @@ class Grading:
             result["notes"] = [*self._found.notes, *result["notes"]]
             return json.dumps({"result": result, "uses": self._uses(stop.value.replayed)})
         limits_ms = [limit_s * 1000 for limit_s in job.limits_s]
-        self._expected = len(limits_ms)
+        self._sent = job.sent
         return json.dumps({"job": channel.encode_job(job).decode(), "limitsMs": limits_ms})
 
     def _uses(self, replayed: bool) -> dict[str, list[str]]:
