@@ -6,6 +6,7 @@ import warnings
 from dataclasses import dataclass
 
 from memgrader.answer.caching import cached_by_source
+from memgrader.answer.compile_cost import cheap_likeness, is_cheap_to_compile
 from memgrader.job import RUN_THEIR_BODY
 
 MAX_SOURCE_CHARS = 200_000
@@ -116,16 +117,6 @@ def _checked(text: str) -> ast.Module:
         warnings.simplefilter("ignore")
         tree = ast.parse(text)
         # Some errors, such as `return` outside a function, only show when compiling.
-        code = _without_finally(text) if "finally" in text else text
+        code = text if is_cheap_to_compile(text) else cheap_likeness(text)
         compile(code, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    return tree
-
-
-def _without_finally(text: str) -> ast.Module:
-    """Parse with each `finally` flattened. Python compiles one for each way into it, so nested ones take gigabytes."""
-    tree = ast.parse(text)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Try | ast.TryStar) and node.finalbody:
-            (node.orelse if node.handlers else node.body).extend(node.finalbody)
-            node.finalbody = [ast.copy_location(ast.Pass(), node)]
     return tree

@@ -41,13 +41,14 @@ def test_bytecode_gives_what_the_source_gives(sources, ending, confined, recwarn
     "job",
     [
         job_of("try: pass\nfinally: pass"),
+        job_of("x = " + "+".join(["'a' * 4096"] * 100)),
         job_of("def f(:"),
         job_of("%time x = 1"),
         job_of("x = " + "+".join(["y"] * 50_000)),
         job_of("import numpy", allowed=()),
         job_of("x = 1", replay=Replay((), 1)),
     ],
-    ids=["finally", "a syntax error", "a magic", "too deep", "the import rule", "a replay"],
+    ids=["finally", "large constants", "a syntax error", "a magic", "too deep", "the import rule", "a replay"],
 )
 def test_the_child_compiles_what_is_not_plain(job):
     assert bytecode_for(job) == b""

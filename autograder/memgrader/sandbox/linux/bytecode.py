@@ -8,6 +8,7 @@ import warnings
 from functools import lru_cache
 from types import CodeType
 
+from memgrader.answer.compile_cost import is_cheap_to_compile
 from memgrader.answer.parsing import parse
 from memgrader.compiling import Compiler
 from memgrader.job import Cell, Job
@@ -27,8 +28,7 @@ def _bytecode(cells: tuple[Cell, ...]) -> bytes:
         with warnings.catch_warnings(action="ignore"):
             for cell in cells:
                 parsed = parse(cell.source)
-                # Nested `finally` blocks can take gigabytes to compile, and only a child has a limit on memory.
-                if parsed.tree is None or parsed.source != cell.source or "finally" in cell.source:
+                if parsed.tree is None or parsed.source != cell.source or not is_cheap_to_compile(cell.source):
                     return b""
                 statements += compiler.statements(parsed.tree, cell.label)
         return marshal.dumps(statements)
