@@ -25,7 +25,7 @@ from agreement import check_agreement, check_deserved
 from assignment import Assignment
 from measuring import Cost
 from ordinary import grade_both
-from synthetic import ASSIGNMENT, LESSON, OURS, make_class, make_course, students
+from synthetic import ASSIGNMENT, LESSON, OURS, Student, make_class, make_course, students
 
 from memcourse.machine import cores
 
@@ -38,7 +38,7 @@ MOST_TIMES_AS_LONG = {"right": 1.0, "scratch": 1.5}
 """Than another release takes for the same class."""
 HEADLINE = (
     (ASSIGNMENT, "right", 100, 100),
-    (ASSIGNMENT, "right", CLASS_SIZE, 50),
+    (ASSIGNMENT, "right", CLASS_SIZE, CLASS_SIZE),
     (LESSON, "right", CLASS_SIZE, 20),
     (LESSON, "alike", CLASS_SIZE, 20),
 )
@@ -88,11 +88,11 @@ class Comparison:
         return f"| {' | '.join(columns)} |"
 
 
-def headline(root: Path) -> Iterator[bool]:
+def headline(root: Path, runs: int) -> Iterator[bool]:
     """Make the comparisons that the README quotes, and print them as the manual's table has them."""
     comparisons = []
     for number, settings in enumerate(HEADLINE):
-        comparisons.append(_compared(root / str(number), *settings))
+        comparisons.append(_compared(root / str(number), *settings, runs))
         yield from comparisons[-1].targets()
     print("", *(comparison.row() for comparison in comparisons), sep="\n")
 
@@ -100,17 +100,27 @@ def headline(root: Path) -> Iterator[bool]:
 def compare(root: Path, work: str, options: argparse.Namespace) -> Iterator[bool]:
     count = options.submissions
     for mix in options.mix or ["right", "fifth-wrong"]:
-        yield from _compared(root / mix, work, mix, count, min(options.nbgrader_sample or count, count)).targets()
+        sample = min(options.nbgrader_sample or count, count)
+        yield from _compared(root / mix, work, mix, count, sample, options.runs).targets()
 
 
-def _compared(root: Path, work: str, mix: str, count: int, sample: int) -> Comparison:
+def _compared(root: Path, work: str, mix: str, count: int, sample: int, runs: int) -> Comparison:
+    """Our runs are short enough for a shared machine's slow spells to sway them, so the middle one counts."""
     everyone = students(count, mix)
-    assignment, ours, our_scores = _graded(root, work, count, mix)
+    assignment = _new_class(root, work, count, mix)
+    costs, own_works_s = [], []
+    for turn in range(runs):
+        cost, our_scores = _grade(_copy(assignment, root / f"memcourse-{turn + 1}"), everyone)
+        costs.append(cost)
+        if mix == "right":
+            own_works_s.append(own_work.of_submission_s(assignment, everyone))
+            print(f"  own work   CPU {1000 * own_works_s[-1]:.1f} ms each")
+    ours = sorted(costs, key=lambda cost: cost.cpu_s)[runs // 2]
     theirs, how = stock.grade(root, assignment, everyone, sample)
     print(f"  nbgrader   {theirs}   {how}")
     check_agreement(everyone[:sample], our_scores, stock.scores(root))
     print(f"  {sample} scores agree; {_ratios(ours, theirs)}")
-    own_work_s = own_work.of_submission_s(assignment, everyone) if mix == "right" else None
+    own_work_s = median(own_works_s) if own_works_s else None
     comparison = Comparison(work, mix, count, sample, ours, theirs, own_work_s)
     if own_work_s:
         times = f"{comparison.times_own_work:.2f} times that"
@@ -150,8 +160,7 @@ def release(root: Path, work: str, options: argparse.Namespace) -> Iterator[bool
         for turn in range(options.runs):
             scores = {}
             for side in reversed(commands) if turn % 2 else commands:
-                ungraded = classes[side]
-                copy = replace(ungraded, folder=shutil.copytree(ungraded.folder, root / f"{mix}-{side}-{turn + 1}"))
+                copy = _copy(classes[side], root / f"{mix}-{side}-{turn + 1}")
                 costs[side].append(synthetic.grade(copy, commands[side]))
                 print(f"  {side:9}  {costs[side][-1]}")
                 scores[side] = synthetic.scores(copy, commands[side])
@@ -197,8 +206,7 @@ def breakdown(root: Path, work: str, options: argparse.Namespace) -> Iterator[bo
 
     for mix in options.mix or ["right", "fifth-wrong"]:
         everyone = students(options.submissions, mix)
-        assignment = make_class(root / mix / "memcourse", make_course(root / mix, work), work, everyone)
-        _heading(assignment, len(everyone), mix)
+        assignment = _new_class(root / mix, work, len(everyone), mix)
         show_breakdown(load_plan(ClassFolder.at(assignment.folder), assignment.lesson))
         check_deserved(everyone, synthetic.scores(assignment), assignment.max_score)
     _graded(root / "start-up", work, 1, "right")
@@ -207,14 +215,26 @@ def breakdown(root: Path, work: str, options: argparse.Namespace) -> Iterator[bo
 
 def _graded(root: Path, work: str, count: int, mix: str) -> tuple[Assignment, Cost, dict[str, float]]:
     """Make and grade a class. It is new each time, so that nothing is cached."""
-    everyone = students(count, mix)
-    assignment = make_class(root / "memcourse", make_course(root, work), work, everyone)
+    assignment = _new_class(root, work, count, mix)
+    return assignment, *_grade(assignment, students(count, mix))
+
+
+def _new_class(root: Path, work: str, count: int, mix: str) -> Assignment:
+    assignment = make_class(root / "memcourse", make_course(root, work), work, students(count, mix))
     _heading(assignment, count, mix)
-    cost = synthetic.grade(assignment)
+    return assignment
+
+
+def _copy(ungraded: Assignment, folder: Path) -> Assignment:
+    return replace(ungraded, folder=shutil.copytree(ungraded.folder, folder))
+
+
+def _grade(assignment: Assignment, everyone: list[Student]) -> tuple[Cost, dict[str, float]]:
+    cost, count = synthetic.grade(assignment), len(everyone)
     print(f"  memcourse  {cost}   each: {1000 * cost.wall_s / count:.1f} ms, CPU {1000 * cost.cpu_s / count:.1f} ms")
     scores = synthetic.scores(assignment)
     check_deserved(everyone, scores, assignment.max_score)
-    return assignment, cost, scores
+    return cost, scores
 
 
 def _heading(assignment: Assignment, count: int, mix: str) -> None:
@@ -236,7 +256,9 @@ def main() -> None:
     parser.add_argument("--work", nargs="+", choices=[*works, *homework.NOTEBOOKS], help="what to grade")
     parser.add_argument("--mix", nargs="+", choices=mixes, help="for compare, release and breakdown")
     parser.add_argument("--command", type=Path, metavar="PATH", help="for release: the other release's `memcourse`")
-    parser.add_argument("--runs", type=int, default=3, metavar="N", help="for release: how often each side grades")
+    parser.add_argument(
+        "--runs", type=int, default=3, metavar="N", help="how often memcourse grades a class that is compared"
+    )
     parser.add_argument("--submissions", type=int, metavar="N")
     parser.add_argument("--nbgrader-sample", type=int, metavar="N", help="nbgrader grades N, and the rest is scaled")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="make the classes in this new folder, and keep them")
@@ -266,7 +288,7 @@ def main() -> None:
     with nullcontext(options.keep) if options.keep else tempfile.TemporaryDirectory() as root:
         place = Path(root).resolve()
         if options.mode == "headline":
-            met = list(headline(place))
+            met = list(headline(place, options.runs))
         else:
             met = [is_met for work in options.work for is_met in modes[options.mode](place / work, work, options)]
     sys.exit(0 if all(met) else 1)

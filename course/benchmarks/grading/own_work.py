@@ -6,6 +6,7 @@ The answers are the course's own solutions and mistakes, so they may run here.
 import gc
 import time
 from collections.abc import Sequence
+from statistics import median
 
 from assignment import Assignment
 from synthetic import Student
@@ -15,7 +16,7 @@ from memgrader.answer import build_answer
 from memgrader.grader import Grader
 from memgrader.job import Job, Outcome
 
-_STUDENTS = 10
+_STUDENTS, _PASSES = 10, 5
 
 
 class _Unconfined:
@@ -40,11 +41,13 @@ def of_jobs_s(jobs: Sequence[Job]) -> float:
 
 
 def of_submission_s(assignment: Assignment, everyone: Sequence[Student]) -> float:
-    """The mean CPU time of the first students' answers, on a second pass."""
+    """The mean CPU time of the first students' answers, in the median of several passes after a first."""
     graders, sample = list(map(Grader, assignment.challenges)), everyone[:_STUDENTS]
-    for _ in range(2):
+    passes_s = []
+    for _ in range(1 + _PASSES):
         runner = _Unconfined()
         for student in sample:
             for grader in graders:
                 grader.grade(build_answer(grader.challenge, student.code(grader.challenge)), runner)
-    return runner.cpu_s / len(sample)
+        passes_s.append(runner.cpu_s)
+    return median(passes_s[1:]) / len(sample)
