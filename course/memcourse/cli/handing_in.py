@@ -15,7 +15,8 @@ app = command_group()
 def fetch(
     context: typer.Context,
     source: Annotated[
-        Path | None, typer.Argument(metavar="[ZIP]", help="A release, or an exchange folder.", readable=False)
+        Path | None,
+        typer.Argument(metavar="[ZIP_OR_FOLDER]", help="A release, or an exchange folder.", readable=False),
     ] = None,
 ) -> None:
     """Get your class's lessons and feedback. Your work is never overwritten."""

@@ -17,8 +17,8 @@ HOME, SYLLABUS, LAB = "", "syllabus/", "lab/"
 # The pages of memcourse's own manual come in this order. Any others follow, by name.
 _MANUAL_ORDER = (
     *("install", "student", "instructor", "nbgrader", "desk", "marking", "lms", "authoring"),
-    *("models", "inspector-and-arena", "site", "commands", "formats", "checks", "reading-a-notebook", "limits"),
-    *("sandbox", "scale", "performance", "architecture"),
+    *("models", "inspector-and-arena", "site", "commands", "formats", "class-reference", "checks"),
+    *("reading-a-notebook", "limits", "sandbox", "scale", "performance", "architecture"),
 )
 
 
