@@ -8,7 +8,7 @@ from memcourse.content.course import Course
 from memcourse.grading.engine import Engine
 from memcourse.grading.files import grade_file
 from memcourse.grading.isolation import require_isolation
-from memcourse.grading.ordinary.checking import check_notebook, read_own_source
+from memcourse.grading.ordinary.own_source import read_own_source
 from memcourse.grading.results import Result
 from memcourse.student.workspace import Workspace, own_workspace
 from memgrader.challenge import Challenge
@@ -74,6 +74,8 @@ def grade_paths(
         def grade_one(file: Path, home: Workspace | None) -> Result:
             waited_for.clear()
             if challenge is None and (notebook := read_own_source(file)):
+                from memcourse.grading.ordinary.checking import check_notebook
+
                 return check_notebook(file, notebook, sandbox)
             return grade_file(file, courses[home], engine, only[home], in_workspace=is_in_workspace(file))
 
