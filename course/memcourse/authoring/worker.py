@@ -1,12 +1,12 @@
 """A worker process of the check. This module is light, so that `start` runs before any library is imported."""
 
 import signal
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from memcourse.authoring.report import CheckReport
 from memcourse.content.course import Course
+from memcourse.slow_imports import block_slow_imports
 
 Check = Callable[[Course], CheckReport]
 
@@ -14,8 +14,7 @@ _interrupted = False
 
 
 def start() -> None:
-    # As in the command itself: jsonschema takes two seconds to load this optional package.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    block_slow_imports()
     signal.signal(signal.SIGINT, _note_interrupt)
 
 

@@ -8,6 +8,7 @@ import sys
 from memcourse.cli.file_grading import grade_files, plain_paths
 from memcourse.cli.locales import print_any_character, restart_in_utf8
 from memcourse.invocation import NAME, RunnableOutput, program
+from memcourse.slow_imports import block_slow_imports
 
 
 def main() -> None:
@@ -15,8 +16,7 @@ def main() -> None:
     # Most of a command's objects come from its imports and last to its end, so searching them for garbage is wasted.
     gc.set_threshold(10_000)
     atexit.register(gc.freeze)
-    # jsonschema builds this optional package's grammar when imported, which costs nbformat two seconds.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    block_slow_imports()
     print_any_character()
     if program() != NAME:
         sys.stderr = RunnableOutput(sys.stderr)

@@ -20,6 +20,8 @@ from jupyter_core.paths import jupyter_config_path
 from traitlets.config import Config
 from traitlets.config.loader import JSONFileConfigLoader, PyFileConfigLoader
 
+from memcourse.slow_imports import block_slow_imports
+
 Json = dict[str, Any]
 
 _PLUGINS = "memcourse.classroom.nbgrader_plugins"
@@ -37,7 +39,7 @@ class RefusedError(BaseException):
 def main(root: str, output: str, assignment: str = "") -> None:
     os.chdir(root)
     sys.path.insert(0, root)  # as nbgrader does, for the plugins that a course keeps beside its settings
-    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]  # optional for nbformat, and slow to import
+    block_slow_imports()
     sys.modules[_PLUGINS] = ModuleType(_PLUGINS)  # so that the settings are the instructor's alone
     vars(sys.modules[_PLUGINS])["configure"] = lambda *_: None
     try:
