@@ -75,9 +75,14 @@ def show_points(points: float) -> str:
     return f"{points:.2f}".rstrip("0").rstrip(".")
 
 
+def show_number(number: float) -> str:
+    """Such as "2.5" or "1,200"."""
+    return f"{number:,.2f}".rstrip("0").rstrip(".")
+
+
 def counted(number: float, noun: str) -> str:
     """Such as "1 entry", "2.5 points" or "1,200 tokens"."""
     if number != 1:
         consonant_y = noun.endswith("y") and noun[-2:-1] not in "aeiou"
         noun = f"{noun[:-1]}ies" if consonant_y else noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
-    return f"{f'{number:,.2f}'.rstrip('0').rstrip('.')} {noun}"
+    return f"{show_number(number)} {noun}"

@@ -25,7 +25,7 @@ from memcourse.website.prose import PageText, block_html, highlighted, inline_ht
 from memcourse.website.routes import introduction, next_stops, routes_for_scripts
 from memgrader.challenge import Challenge
 from memgrader.data import importable_names
-from memgrader.results import counted
+from memgrader.results import counted, show_number
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Pages:
             lstrip_blocks=True,
         )
         self._templates.filters.update(
-            points=_points, markdown=block_html, inline=inline_html, code=highlighted, count=counted, time=_time
+            points=show_number, markdown=block_html, inline=inline_html, code=highlighted, count=counted, time=_time
         )
         site = course.settings.site or SiteSettings()
         self._templates.globals.update(settings=course.settings, site=site, layout=layout, offer=offer)
@@ -140,11 +140,6 @@ class Pages:
         body = self._linker.relink(str(text), address, source)
         header = json.dumps(front_matter, ensure_ascii=False)  # JSON is YAML
         self._written[f"{address}index.md"] = f"---\n{header}\n---\n\n{body}".encode(errors="replace")
-
-
-def _points(points: float) -> str:
-    """The number alone, as `count` and the page's scripts write it."""
-    return counted(points, "point").partition(" ")[0]
 
 
 def _time(minutes: int) -> str:
