@@ -1,4 +1,4 @@
-"""Compiles a student's cells a statement at a time. Nothing here runs them, so either side of the sandbox may do it."""
+"""Compiles a student's cells a statement at a time. Outside the sandbox, ask `is_cheap_to_compile` first."""
 
 import __future__
 
